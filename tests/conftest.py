@@ -3,10 +3,22 @@ import re
 import pytest
 import spacy
 import torch
+from thinc.compat import has_cupy_gpu
 
 from spacy_ddi.corpus.records import Record, to_doc
 
 torch.set_num_threads(1)
+
+
+@pytest.fixture(autouse=True)
+def gpu_tests(request):
+    """A test that is marked `gpu` needs one, and leaves the next test on the CPU."""
+    is_marked = request.node.get_closest_marker("gpu")
+    if is_marked and not (has_cupy_gpu and torch.cuda.is_available()):
+        pytest.skip("needs CuPy and a GPU")
+    yield
+    if is_marked:
+        spacy.require_cpu()
 
 
 @pytest.fixture(scope="session")
@@ -37,3 +49,23 @@ def shipped():
 @pytest.fixture(scope="session")
 def triples():
     return lambda doc: [(ddi.drug1.text, ddi.drug2.text, ddi.label) for ddi in doc._.ddis]
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of an untrained BERT that knows these words."""
+
+    def make(known):
+        transformers = pytest.importorskip("transformers")
+        folder = tmp_path_factory.mktemp("encoder")
+        words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "drug", *known]
+        (folder / "vocab.txt").write_text("\n".join(words))
+        sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1}
+        sizes |= {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0}
+        config = transformers.BertConfig(
+            vocab_size=len(words), num_attention_heads=2, initializer_range=0.3, **sizes
+        )
+        transformers.BertModel(config).save_pretrained(folder)
+        return str(folder)
+
+    return make

@@ -11,6 +11,7 @@ import torch
 from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, xp2torch
 from torch import Tensor, nn
 
+from ..devices import torch_device
 from ..errors import ModelError
 
 _IMPORTED_IN = os.getpid()
@@ -47,8 +48,12 @@ class Net(nn.Module):
             if weights.requires_grad:
                 weights.data = weights.data.clone()
 
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
     def tensor(self, values: Any) -> Tensor:
-        return torch.as_tensor(values, device=next(self.parameters()).device)
+        return torch.as_tensor(values, device=self.device)
 
     def drop(self, values: Tensor, share: float = 1.0) -> Tensor:
         return nn.functional.dropout(values, self.dropout * share, self.training)
@@ -57,7 +62,11 @@ class Net(nn.Module):
 def wrap(net: Net) -> Model:
     """A layer that hands its input to `net` as it is, and gives the output as an array."""
     return PyTorchWrapper_v3(
-        net, convert_inputs=_pass_input, serialize_model=_save, deserialize_model=_load
+        net,
+        convert_inputs=_pass_input,
+        device=torch_device(),
+        serialize_model=_save,
+        deserialize_model=_load,
     )
 
 

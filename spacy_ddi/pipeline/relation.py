@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from thinc.api import Model, to_numpy
@@ -13,6 +14,7 @@ from thinc.api import Model, to_numpy
 from ..candidates.filters import chosen_filters, dropped_pairs, kept_pairs
 from ..candidates.pairs import Candidate, Sentence, sentences_with_pairs
 from ..candidates.targets import LabelledPair, labelled_pairs
+from ..devices import torch_device
 from ..errors import InputError
 from ..extensions import get_section, get_subject, set_ddis, set_denied, set_inferred, set_skipped
 from ..labels.evidence import Evidence, Judged
@@ -130,7 +132,7 @@ class RelationExtractor(ShippedPipe):
         docs, predictions = list(docs), list(predictions)
         evidence = list(map(self._evidence, docs, predictions))
         questions = [candidate for item in evidence for candidate in item.questions]
-        answers = ask(shipped_label_model(), questions) if questions else {}
+        answers = ask(shipped_label_model(torch_device()), questions) if questions else {}
         why = f"more than {self.max_drugs} drugs in one sentence"
         for doc, item, (_, _, skipped, _) in zip(docs, evidence, predictions, strict=True):
             found = item.findings(answers)
@@ -189,14 +191,14 @@ class RelationExtractor(ShippedPipe):
                 "A DocBin keeps them only if it is made with store_user_data=True."
             )
         labels = [label for label in TYPES if label in seen] + sorted(seen - set(TYPES))
-        targets = self.model.ops.asarray2f(_targets(lessons, labels).tolist())
+        targets = self.model.ops.asarray2f(target_rows(lessons, labels).tolist())
         self.model.initialize(X=[lesson.candidate for lesson in lessons], Y=targets)
         self.cfg = {"labels": labels, "threshold": 0.5, "temperature": 1.0}
 
     def learn(self, lessons: Sequence[LabelledPair]) -> float:
         """Cross-entropy. A teacher's probabilities are matched at temperature 2 (Hinton et al.
         2015), where its doubts about the less likely labels count for more."""
-        targets = _targets(lessons, self.labels)
+        targets = target_rows(lessons, self.labels)
         scores, backprop = self.model.begin_update([lesson.candidate for lesson in lessons])
         rows = to_numpy(scores)
         soft = np.array([[len(lesson.target) > 1] for lesson in lessons])
@@ -210,11 +212,12 @@ def _with_pairs(doc: Doc, page: Page) -> list[Sentence]:
 
 
 @cache
-def shipped_label_model() -> Model:
+def shipped_label_model(device: torch.device) -> Model:
+    """Loaded where thinc's ops are, and so kept for each device."""
     return label_model().from_bytes((WEIGHTS / "labels" / "model").read_bytes())
 
 
-def _targets(lessons: Sequence[LabelledPair], labels: Sequence[Any]) -> np.ndarray:
+def target_rows(lessons: Sequence[LabelledPair], labels: Sequence[Any]) -> np.ndarray:
     columns = (NONE, *labels)
     if unknown := {label for lesson in lessons for label in lesson.target} - set(columns):
         raise InputError(f"The model has no label {min(unknown)!r}: it knows {', '.join(columns)}.")

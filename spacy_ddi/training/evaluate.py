@@ -13,6 +13,7 @@ from spacy.training import Example
 from .. import scoring
 from ..candidates.targets import gold_sentences
 from ..corpus.files import read_docs
+from ..devices import use_gpu
 from ..extensions import ddi_key, get_ddis, set_ddis
 from ..pipeline.scorers import mention_outcomes, pair_outcomes
 from .command import run
@@ -77,8 +78,7 @@ def evaluate(
     gpu_id: int = -1,
 ) -> None:
     """Score MODEL (a pipeline, or "shipped") on CORPUS, and write the results to folder OUTPUT."""
-    if gpu_id >= 0:
-        spacy.require_gpu(gpu_id)
+    use_gpu(gpu_id)
     nlp = load(model)
     docs = list(read_docs(nlp, corpus))
     output.mkdir(parents=True, exist_ok=True)

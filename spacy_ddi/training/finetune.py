@@ -28,7 +28,7 @@ from ..pipeline.drugs import passages
 from ..pipeline.relation import RelationExtractor, decide, temper
 from ..schema import NONE, Mention
 from .evaluate import component, load
-from .rewording import splice
+from .splicing import splice
 
 _REVIEWED, _REHEARSED = 16, 32  # pairs in a batch
 _EPOCHS = 10

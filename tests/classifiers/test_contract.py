@@ -43,22 +43,11 @@ print(json.dumps(results))
 """
 
 
-def tiny_encoder(folder):
-    transformers = pytest.importorskip("transformers")
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "drug", *VERBS]
-    (folder / "vocab.txt").write_text("\n".join(words))
-    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1}
-    sizes |= {"initializer_range": 0.3, "hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0}
-    config = transformers.BertConfig(vocab_size=len(words), num_attention_heads=2, **sizes)
-    transformers.BertModel(config).save_pretrained(folder)
-    return str(folder)
-
-
-def model_config(name, folder):
+def model_config(name, tiny_encoder):
     if name == "mixed vote":
-        members = {each: model_config(each, folder) for each in ("default", "sl", "paper")}
+        members = {each: model_config(each, tiny_encoder) for each in ("default", "sl", "paper")}
         return {"@architectures": "spacy_ddi.Vote.v1", "rule": "mean", "*": members}
-    overrides = {"paths.encoder": tiny_encoder(folder)} if name == "transformer" else {}
+    overrides = {"paths.encoder": tiny_encoder(VERBS)} if name == "transformer" else {}
     config = load_config(CONFIGS / f"{name}.cfg", overrides=overrides, interpolate=True)
     return config["components"]["ddi_relation"]["model"]
 
@@ -69,7 +58,7 @@ def unseen(clause):
 
 
 @pytest.fixture(scope="module")
-def trained(clause, tmp_path_factory):
+def trained(clause, tiny_encoder):
     tails = ("", "././1/punct")  # a network knows only the words of two views or more
     docs = [clause(v, label=label, tail=tail) for v, label in VERBS.items() for tail in tails]
     examples = [Example(doc, doc) for doc in docs]
@@ -78,7 +67,7 @@ def trained(clause, tmp_path_factory):
     def train(name):
         if name not in pipelines:
             fix_random_seed(0)
-            model = model_config(name, tmp_path_factory.mktemp("encoder"))
+            model = model_config(name, tiny_encoder)
             nlp = pipelines[name] = spacy.blank("en")
             nlp.add_pipe("ddi_relation", config={"model": model})
             nlp.initialize(lambda: examples)

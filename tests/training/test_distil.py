@@ -1,20 +1,12 @@
 import json
 import random
 
-import numpy as np
-import pytest
-import spacy
-
-from spacy_ddi.candidates.targets import labelled_pairs
-from spacy_ddi.corpus.files import read_docs, write_docs
+from spacy_ddi.corpus.files import write_docs
 from spacy_ddi.drugs.passages import Passage
-from spacy_ddi.nets.vectors import write_vectors
 from spacy_ddi.schema import Mention
 from spacy_ddi.training.distil.drugs import Usage
-from spacy_ddi.training.distil.pairs import pairs
 from spacy_ddi.training.distil.pool import pool
-from spacy_ddi.training.evaluate import load
-from spacy_ddi.training.rewording import reword, splice
+from spacy_ddi.training.splicing import splice
 from spacy_ddi.training.variation import Variation
 
 KEPT = "Fluconazole increases the blood levels of tacrolimus."
@@ -29,30 +21,6 @@ def test_the_pool_has_no_test_sentence_however_it_is_written(annotate, tmp_path)
     )
     pool(tmp_path / "a.txt", tmp_path / "pool.jsonl", [tmp_path / "t.spacy"])
     assert json.loads((tmp_path / "pool.jsonl").read_text()) == {"text": KEPT}
-
-
-def test_a_teacher_labels_pairs_once(tiny_corpus, tmp_path):
-    model, output = str(tmp_path / "model"), tmp_path / "pairs"
-    load("shipped").to_disk(model)
-    (tmp_path / "pool.jsonl").write_text(json.dumps({"text": KEPT}))
-    write_vectors(tmp_path / "v.bin", ["raises", "lowers"], np.eye(2))
-    arguments = (
-        model,
-        model,
-        model,
-        tmp_path / "pool.jsonl",
-        tiny_corpus,
-        tmp_path / "v.bin",
-        output,
-    )
-    pairs(*arguments, reworded=6)
-    written = {path: path.stat().st_mtime_ns for path in output.iterdir()}
-    pairs(*arguments, reworded=6)
-    assert {path: path.stat().st_mtime_ns for path in output.iterdir()} == written
-    docs = {doc.text: doc for doc in read_docs(spacy.blank("en"), output)}
-    [lesson] = labelled_pairs(docs[KEPT], {})
-    assert len(docs) > 1
-    assert 1 - lesson.target["none"] == pytest.approx(load(model)(KEPT)._.ddis[0].score, abs=1e-4)
 
 
 def test_a_words_usual_label_overrules_a_slip():
@@ -77,7 +45,6 @@ def test_changed_sentences_keep_their_mentions_on_names(tmp_path):
         for text, mentions in (
             vary(passage),
             splice(passage, passage, rng),
-            reword(passage, {"or": ["and"]}, rng),
         ):
             assert mentions
             assert {text[m.start : m.end].lower() for m in mentions} <= {

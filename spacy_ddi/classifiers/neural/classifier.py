@@ -13,7 +13,8 @@ from ...nets.wrapper import Net, net_of, wrap
 
 PairClassifier = Model[list[Candidate], Floats2d]
 
-_WORDS_A_BATCH = 4096
+# The words in a batch, and the padding that is cheaper than a further batch.
+_CPU_BATCH, _GPU_BATCH = (4096, 200), (65_536, 20_000)
 
 
 class Batch(NamedTuple):
@@ -41,6 +42,19 @@ class PairNet(Net):
     def prepare(self, views: Sequence[Words], labels: int) -> None:
         """Build the network for training on these views."""
         raise NotImplementedError
+
+    def batches(self, views: Sequence[Words]) -> Iterator[slice]:
+        """Runs of views, which are sorted by length, that need little padding and little memory."""
+        most, spare = _CPU_BATCH if self.device.type == "cpu" else _GPU_BATCH
+        start = words = 0
+        for i, view in enumerate(views):
+            padded = (i + 1 - start) * len(view)
+            words += len(view)
+            if i > start and (padded > most or padded > 1.2 * words + spare):
+                yield slice(start, i)
+                start, words = i, len(view)
+        if views:
+            yield slice(start, len(views))
 
 
 def neural_classifier(net: PairNet, view: View) -> PairClassifier:
@@ -72,7 +86,7 @@ def _forward(
     rows = model.ops.asarray1i([places[view] for view in views])
     logits = model.ops.alloc2f(len(distinct), net.sizes["labels"])
     callbacks = []
-    for part in _batches(distinct):
+    for part in net.batches(distinct):
         logits[part], callback = model.layers[0](distinct[part], is_train)
         callbacks.append((part, callback))
 
@@ -84,16 +98,3 @@ def _forward(
         return []
 
     return model.ops.softmax(logits)[rows] if views else logits, backprop
-
-
-def _batches(views: Sequence[Words]) -> Iterator[slice]:
-    """Runs of views, which are sorted by length, that need little padding and little memory."""
-    start = words = 0
-    for i, view in enumerate(views):
-        padded = (i + 1 - start) * len(view)
-        words += len(view)
-        if i > start and (padded > _WORDS_A_BATCH or padded > 1.2 * words + 200):
-            yield slice(start, i)
-            start, words = i, len(view)
-    if views:
-        yield slice(start, len(views))

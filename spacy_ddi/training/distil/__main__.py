@@ -1,6 +1,8 @@
 from ..command import run
+from .adapt import adapt
 from .drugs import drugs
-from .pairs import pairs
 from .pool import pool
+from .relations import pairs, student, teachers
+from .views import views
 
-run(pool, drugs, pairs)
+run(pool, drugs, views, adapt, teachers, pairs, student)
