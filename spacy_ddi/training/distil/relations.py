@@ -98,6 +98,7 @@ def pairs(
     """Have the pipelines in TEACHERS label the NATURAL views, and --made variants of these and of
     TRAIN's. Write both to the folder OUTPUT."""
     use_gpu(gpu_id)
+    fix_random_seed(0)
     pipes = [component(spacy.load(path), "ddi_relation") for path in sorted(teachers.iterdir())]
     nets = [net_of(pipe.model) for pipe in pipes]
     gold = [folded_view(pair.candidate) for pair in _Gold(spacy.blank("en"), [train]).epoch()]
