@@ -2,7 +2,7 @@ import random
 import sys
 import unicodedata
 
-from spacy_ddi.words import locate_words, normal_words, split_words
+from spacy_ddi.words import locate_words, normal_words, number_words, split_words
 
 
 def test_words_do_not_depend_on_typography():
@@ -21,3 +21,8 @@ def test_offsets_point_at_the_words_and_no_word_holds_a_space():
         words, bounds = locate_words(text)
         assert [text[start:end] for start, end in bounds] == words == split_words(text)
         assert all(word.split() == [word] for word in normal_words(text))
+
+
+def test_words_are_numbered_in_order_of_appearance():
+    distinct, places = number_words(["b", "a", "b", "c"])
+    assert (distinct, places.tolist()) == (["b", "a", "c"], [0, 1, 0, 2])

@@ -34,18 +34,19 @@ class Lexicon(NamedTuple):
         return cls(keys[order], np.array(list(table.values()), np.int16)[order])
 
     def matches(
-        self, hashes: np.ndarray, joined: np.ndarray
+        self, hashes: np.ndarray, words: np.ndarray, joined: np.ndarray
     ) -> Iterator[tuple[np.ndarray, int, np.ndarray]]:
         """The starts, length and values of the names among words, by rising length.
 
-        `joined` says of each word whether the next one is in its sentence.
+        `words` are places in `hashes`. `joined` says of each whether the next is in its sentence.
         """
-        starts, keys, length = np.arange(len(hashes)), hashes, 1
+        starts = np.flatnonzero(find(self.keys, hashes)[1][words])
+        keys, length = hashes[words[starts]], 1
         while len(starts):
             places, found = find(self.keys, keys)
             values = self.values[places] * found
             yield starts[values > 0], length, values[values > 0]
             going = found & joined[starts + length - 1]
             starts = starts[going]
-            keys = keys[going] * _MIX + hashes[starts + length]
+            keys = keys[going] * _MIX + hashes[words[starts + length]]
             length += 1

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..nets.word_table import hash_words
 from ..schema import Extent, Mention
-from ..words import locate_words, normalise
+from ..words import locate_words, normalise, number_words
 
 
 class Passage(NamedTuple):
@@ -31,9 +31,7 @@ class WordRun:
         self.offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
         words, bounds = locate_words("\n".join(texts))
         self.starts, self.ends = bounds.T
-        places = {word: i for i, word in enumerate(dict.fromkeys(words))}
-        self.distinct = list(places)
-        self.places = np.fromiter(map(places.__getitem__, words), np.int64, len(words))
+        self.distinct, self.places = number_words(words)
         breaks = self.offsets.tolist()
         breaks += [
             at + start for at, part in zip(breaks, sentences, strict=False) for start, _ in part

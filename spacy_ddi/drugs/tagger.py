@@ -12,8 +12,10 @@ from thinc.types import Floats2d
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ..nets.word_table import WordTable, choose_vocabulary
+from ..nets.row_cache import RowCache, Weights
+from ..nets.word_table import WordTable, choose_vocabulary, hash_words
 from ..nets.wrapper import Net, net_of, wrap
+from ..words import normalise
 from .lexicon import KINDS, Lexicon
 from .passages import WordRun
 
@@ -21,6 +23,8 @@ _LETTERS = 16  # a longer word keeps its beginning and its end
 _LETTER_WIDTH = 16
 _SPELLING_WIDTH = 96
 _FLAGS = 2 ** len(KINDS)
+_CLUES = 2 * 4 * _FLAGS
+_KNOWN_WORDS = 60_000  # about 30 MB
 _CHUNK = 2048  # words at a time, so that they stay in the processor's cache
 
 
@@ -47,6 +51,7 @@ class DrugTagger(Net):
 
     name_keys: Tensor
     name_values: Tensor
+    layers: Any
 
     def __init__(
         self,
@@ -62,6 +67,7 @@ class DrugTagger(Net):
         self.vectors = vectors
         self.lexicon = lexicon
         self.max_words = max_words
+        self._known = RowCache(_KNOWN_WORDS)
 
     def prepare(self, run: WordRun, tags: int) -> None:
         vocabulary = choose_vocabulary(
@@ -96,36 +102,48 @@ class DrugTagger(Net):
             nn.ReLU(),
             nn.Linear(2 * width, width),
         )
-        self.clues = nn.Parameter(torch.randn(2 * 4 * _FLAGS, width) * 0.05)
+        self.clues = nn.Parameter(torch.randn(_CLUES, width) * 0.05)
         self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in self.settings["dilations"])
         self.output = nn.Linear(width, sizes["tags"])
 
     def forward(self, run: WordRun) -> Tensor:
-        size = _CHUNK // 4
-        words = torch.cat(
-            [self._words(run, at, at + size) for at in range(0, len(run.distinct), size)]
-        )
-        # Sentences lie in one row, with zeros between them that no convolution can span.
+        # A word's first state depends only on the word and its clues, so each of those is a row of
+        # a table, and the first convolution is a sum of look-ups. Row 0 is padding.
+        kinds, rows = np.unique(run.places * _CLUES + self._clues(run), return_inverse=True)
+        words, clues = self.tensor(np.stack(np.divmod(kinds, _CLUES)))
+        table = F.embedding(words, self._words(run.distinct)) + F.embedding(clues, self.clues)
+        table = F.pad(table, (0, 0, 1, 0))
+        terms = F.linear(table, torch.cat(self.layers[0].weight.chunk(3, dim=1)))
+        # Sentences lie in one row, with padding between them that no convolution can span.
         gap, margin = max(self.settings["dilations"]), sum(self.settings["dilations"])
-        slots = np.arange(len(run)) + gap * run.opens[:-1].cumsum() + margin
-        row = np.zeros((3, slots[-1] + 1 + margin), np.int64)
-        row[0, slots], row[1, slots], row[2, slots] = run.places, self._clues(run), 1
-        places, clues, real = self.tensor(row)
-        logits = []
-        for at in range(margin, len(real) - margin, _CHUNK):
-            part = slice(at - margin, at + _CHUNK + margin)
-            states = F.embedding(places[part], words) + F.embedding(clues[part], self.clues)
-            logits.append(self._in_context(states, real[part, None].float()))
-        return torch.cat(logits).index_select(0, self.tensor(slots - margin))
+        slots = np.arange(len(run)) + gap * run.opens[:-1].cumsum()
+        row = np.zeros(slots[-1] + 1 + 2 * margin, np.int64)
+        row[slots + margin] = rows + 1
+        logits = [
+            self._in_context(row[at : at + _CHUNK + 2 * margin], table, terms)
+            for at in range(0, slots[-1] + 1, _CHUNK)
+        ]
+        return torch.cat(logits).index_select(0, self.tensor(slots))
 
-    def _words(self, run: WordRun, start: int, stop: int) -> Tensor:
-        hashes = self.tensor(run.hashes[start:stop])
+    def _words(self, words: Sequence[str]) -> Tensor:
+        if torch.is_grad_enabled() or self.training or not self.clues.is_cpu:
+            self._known.clear()
+            return self._encode(words)
+        return self._known.rows(words, self._encode, Weights(self.parameters()))
+
+    def _encode(self, words: Sequence[str]) -> Tensor:
+        size = _CHUNK // 4
+        return torch.cat([self._mixed(words[at : at + size]) for at in range(0, len(words), size)])
+
+    def _mixed(self, words: Sequence[str]) -> Tensor:
+        normal = list(map(normalise, words))
+        hashes = self.tensor(hash_words(normal))
         if self.training:  # learn to do without a word's vector, as for a new drug
             hashes = hashes * (torch.rand(len(hashes), device=hashes.device) > self.dropout / 2)
-        letters = self.letters(self.tensor(_letters(run.normal[start:stop])))
+        letters = self.letters(self.tensor(_letters(normal)))
         windows = letters.flatten(1).unfold(1, 4 * _LETTER_WIDTH, _LETTER_WIDTH)
-        spelling = torch.tanh(self.spelling(windows).amax(dim=1))
-        shapes = self.shapes(self.tensor(list(map(_shape, run.distinct[start:stop]))))
+        spelling = torch.tanh(self.spelling(windows.contiguous()).amax(dim=1))
+        shapes = self.shapes(self.tensor(list(map(_shape, words))))
         return self.mix(self.drop(torch.cat([self.words(hashes), spelling, shapes], dim=1)))
 
     def _clues(self, run: WordRun) -> np.ndarray:
@@ -133,7 +151,7 @@ class DrugTagger(Net):
         (alone, first, inside or last), and whether it touches the word before."""
         lexicon = Lexicon(self.name_keys.cpu().numpy(), self.name_values.cpu().numpy())
         clues = np.zeros(len(run), np.int64)
-        for starts, length, kinds in lexicon.matches(run.hashes[run.places], ~run.opens[1:]):
+        for starts, length, kinds in lexicon.matches(run.hashes, run.places, ~run.opens[1:]):
             if self.training:  # and without the lists
                 kept = np.random.random(len(starts)) > self.dropout / 2
                 starts, kinds = starts[kept], kinds[kept]
@@ -143,13 +161,26 @@ class DrugTagger(Net):
         clues[1:] += 4 * _FLAGS * ((run.starts[1:] == run.ends[:-1]) & ~run.opens[1:-1])
         return clues
 
-    def _in_context(self, states: Tensor, real: Tensor) -> Tensor:
-        """Logits for all but the margins, which the convolutions use up."""
-        for layer, d in zip(self.layers, self.settings["dilations"], strict=True):
-            states = states * real
-            windows = torch.cat([states[: -2 * d], states[d:-d], states[2 * d :]], dim=1)
-            states, real = states[d:-d] + self.drop(F.relu(layer(windows)), 0.5), real[d:-d]
+    def _in_context(self, row: np.ndarray, table: Tensor, terms: Tensor) -> Tensor:
+        """Logits for a stretch of the row but for its margins, which the convolutions use up."""
+        (first, d), *others = zip(self.layers, self.settings["dilations"], strict=True)
+        windows = self.tensor(3 * np.stack(_taps(row, d), axis=1) + np.arange(3))
+        responses = F.embedding_bag(windows, terms.view(-1, table.shape[1]), mode="sum")
+        centres = self.tensor(row[d:-d])
+        states = F.embedding(centres, table)
+        states += self.drop((responses + first.bias).relu_(), 0.5)
+        real = (centres[:, None] > 0).float()
+        for layer, d in others:
+            taps, weights = _taps(states.mul_(real), d), layer.weight.T.chunk(3)
+            responses = torch.addmm(layer.bias, taps[0], weights[0])
+            responses.addmm_(taps[1], weights[1]).addmm_(taps[2], weights[2])
+            states, real = taps[1] + self.drop(responses.relu_(), 0.5), real[d:-d]
         return self.output(states)
+
+
+def _taps(values: Any, dilation: int) -> list[Any]:
+    """What is to the left of each place, at it, and to the right of it."""
+    return [values[: -2 * dilation], values[dilation:-dilation], values[2 * dilation :]]
 
 
 def tagger_model(net: DrugTagger) -> Model[WordRun, Floats2d]:

@@ -19,7 +19,7 @@ def hash_words(words: Iterable[str]) -> np.ndarray:
 
 def find(sorted_keys: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A place in `sorted_keys`, which is not empty, for each key, and whether it is there."""
-    places = np.searchsorted(sorted_keys, keys).clip(max=len(sorted_keys) - 1)
+    places = sorted_keys[:-1].searchsorted(keys)
     return places, sorted_keys[places] == keys
 
 

@@ -12,7 +12,6 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
@@ -99,14 +98,13 @@ class ShippedPipe(TrainablePipe):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in minibatch(stream, batch_size):
-            for part in _by_tokens(docs):
-                try:
-                    self.set_annotations(part, self.predict(part))
-                except Exception as error:
-                    self.get_error_handler()(self.name, self, part, error)
-                else:
-                    yield from part
+        for docs in _batches(stream, batch_size):
+            try:
+                self.set_annotations(docs, self.predict(docs))
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
 
     # Training
 
@@ -221,11 +219,14 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:8]
 
 
-def _by_tokens(docs: Sequence[Doc]) -> Iterator[Sequence[Doc]]:
-    """Runs of Docs that are short enough together to keep memory flat."""
-    start = tokens = 0
-    for i, doc in enumerate(docs, 1):
+def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
+    """Runs of at most `size` Docs that are short enough together to keep memory flat."""
+    batch, tokens = [], 0
+    for doc in docs:
+        batch.append(doc)
         tokens += len(doc)
-        if tokens >= _TOKENS_A_BATCH or i == len(docs):
-            yield docs[start:i]
-            start, tokens = i, 0
+        if tokens >= _TOKENS_A_BATCH or len(batch) == size:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch

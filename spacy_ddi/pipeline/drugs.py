@@ -90,7 +90,7 @@ class DrugRecogniser(ShippedPipe):
         listed = [
             (start, start + length - 1, self._name_labels[value])
             for starts, length, values in self._names.matches(
-                run.hashes[run.places], ~run.opens[1:]
+                run.hashes, run.places, ~run.opens[1:]
             )
             for start, value in zip(starts.tolist(), values.tolist(), strict=True)
         ]

@@ -25,6 +25,7 @@ from ..schema import NONE, TYPES
 from ..tokens import ensure_sentences
 from .base import WEIGHTS, ShippedPipe, shipped_digest
 from .mentions import MentionFinder
+from .tokenizer_cache import warm_tokenizer
 
 
 class Prediction(NamedTuple):
@@ -98,6 +99,7 @@ class RelationExtractor(ShippedPipe):
     def _pages(self, docs: Sequence[Doc]) -> list[Page]:
         """Each Doc's text, sentences and drugs. Boundaries and drugs that it lacks are added."""
         texts = [doc.text for doc in docs]
+        warm_tokenizer(self.find_mentions.nlp, texts)
         extents = list(map(ensure_sentences, docs, texts))
         return list(map(Page, texts, extents, self.find_mentions(docs, texts, extents)))
 
