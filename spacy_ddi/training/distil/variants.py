@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from ...candidates.views import DRUG1, DRUG2, Words
 from ...nets.vectors import read_vectors, resize
@@ -18,7 +19,9 @@ def similar_words(vectors: Path, *, words: int = 9000, count: int = 8) -> dict[s
     known, rows = read_vectors(vectors)
     chosen = [i for i, word in enumerate(known[:words]) if word.isalpha()]
     rows = resize(rows, rows.shape[1])[chosen]
-    nearest = np.argpartition(-rows @ rows.T, range(min(count + 1, len(rows))))[:, 1 : count + 1]
+    nearest = (
+        torch.from_numpy(rows @ rows.T).topk(min(count + 1, len(rows))).indices[:, 1:].tolist()
+    )
     return {
         known[i]: [known[chosen[j]] for j in row] for i, row in zip(chosen, nearest, strict=True)
     }
