@@ -1,5 +1,6 @@
 """Unwrap gzip, zip and tar, at any nesting, and hand each file inside to its reader."""
 
+import errno
 import gzip
 import io
 import lzma
@@ -13,18 +14,18 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath, PurePosixPath
-from typing import IO, Any, cast
+from typing import IO, Any, Generic, TypeVar, cast
 
 from spacy_ddi.documents import limits
 from spacy_ddi.documents.files import is_clutter
 from spacy_ddi.documents.formats import read_source
 from spacy_ddi.documents.records import Failure
-from spacy_ddi.documents.source import Item, Options, Source
+from spacy_ddi.documents.source import HEAD_SIZE, Item, Options, Source
 from spacy_ddi.errors import InputError
 
+T = TypeVar("T")
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
-_HEAD_SIZE = 1 << 16
 _DAMAGE = (
     EOFError,
     gzip.BadGzipFile,
@@ -33,6 +34,7 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
 )
+FAULTS = (InputError, OSError, UnicodeError, *_DAMAGE)
 
 
 class _Tap(io.RawIOBase):
@@ -55,45 +57,61 @@ class _Tap(io.RawIOBase):
         return len(data)
 
 
-def read_file(name: str, filename: PurePath, opener: Opener, options: Options) -> Iterator[Item]:
-    """Read one of the user's files, packed or not."""
-    return _Entry(name, filename, options, limits.ExpansionBudget()).read(opener)
+def read_file(
+    name: str,
+    filename: PurePath,
+    opener: Opener,
+    options: Options,
+    reader: Callable[[Source], Iterator[T]],
+) -> Iterator[Item | T]:
+    """Read one of the user's files, packed or not. `reader` takes each unpacked file."""
+    return _Entry(name, filename, options, reader, limits.ExpansionBudget()).read(opener)
+
+
+def guarded(name: str, items: Iterator[T], *, empty: bool = True) -> Iterator[T | Failure]:
+    """A file's items, with what ends them early as a failure. `empty`: none came before."""
+    try:
+        for item in items:
+            empty = False
+            yield item
+        if empty:
+            raise InputError("holds no documents")
+    except FAULTS as error:
+        if getattr(error, "errno", None) == errno.ENOSPC:  # no fault of the file
+            raise
+        cause = getattr(error, "strerror", None) or str(error)
+        if isinstance(error, _DAMAGE):
+            cause = f"the archive is damaged or cut short ({cause})"
+        if not empty:
+            cause += "; the rest of the file was not read"
+        yield Failure(name, "", cause)
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _Entry(Generic[T]):
     """A file, `depth` archives deep."""
 
     name: str
     filename: PurePath
     options: Options
+    reader: Callable[[Source], Iterator[T]]
     budget: limits.ExpansionBudget
     depth: int = 0
 
-    def read(self, opener: Opener) -> Iterator[Item]:
-        empty = True
-        try:
-            with opener() as stream:
-                for item in self._unwrap(stream):
-                    empty = False
-                    yield item
-            if empty:
-                raise InputError("holds no documents")
-        except (InputError, OSError, UnicodeError, *_DAMAGE) as error:
-            cause = getattr(error, "strerror", None) or str(error)
-            if isinstance(error, _DAMAGE):
-                cause = f"the archive is damaged or cut short ({cause})"
-            if not empty:
-                cause += "; the rest of the file was not read"
-            yield Failure(self.name, "", cause)
+    def read(self, opener: Opener) -> Iterator[Item | T]:
+        return guarded(self.name, self._open(opener))
 
-    def _unwrap(self, raw: IO[bytes]) -> Iterator[Item]:
+    def _open(self, opener: Opener) -> Iterator[Item | T]:
+        with opener() as stream:
+            yield from self._unwrap(stream)
+
+    def _unwrap(self, raw: IO[bytes]) -> Iterator[Item | T]:
         if self.depth > limits.MAX_ARCHIVE_DEPTH:
             raise InputError(f"is nested over the limit of {limits.MAX_ARCHIVE_DEPTH} archives")
         report = self.budget.spend if self.depth else self.budget.earn
-        head = raw.read(_HEAD_SIZE)
+        head = raw.read(HEAD_SIZE)
         report(len(head))
-        stream = io.BufferedReader(_Tap(head, raw, report), _HEAD_SIZE)
+        stream = io.BufferedReader(_Tap(head, raw, report), HEAD_SIZE)
         source = Source(self.name, self.filename, head, stream, self.options)
         if head.startswith(b"\x1f\x8b"):
             inner = self.filename.with_suffix("") if source.suffix == ".gz" else self.filename
@@ -111,9 +129,9 @@ class _Entry:
         elif head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
             yield from self._read_tar(stream)
         else:
-            yield from read_source(source)
+            yield from self.reader(source)
 
-    def _read_zip(self, source: Source) -> Iterator[Item]:
+    def _read_zip(self, source: Source) -> Iterator[Item | T]:
         try:
             archive = zipfile.ZipFile(source.stream)
         except NotImplementedError as error:
@@ -124,7 +142,7 @@ class _Entry:
                 from spacy_ddi.documents.xlsx import read_xlsx
 
                 self.budget.spend(sum(member.file_size for member in archive.infolist()))
-                yield from read_xlsx(source)
+                yield from read_source(source, read_xlsx)
             elif "[Content_Types].xml" in names or "mimetype" in names:
                 raise InputError("is an office document; save it as plain text, CSV or xlsx")
             else:
@@ -133,7 +151,7 @@ class _Entry:
                         opener = partial(_open_zip_member, archive, member)
                         yield from self._read_member(member.filename, opener)
 
-    def _read_tar(self, stream: IO[bytes]) -> Iterator[Item]:
+    def _read_tar(self, stream: IO[bytes]) -> Iterator[Item | T]:
         with tarfile.open(fileobj=stream, mode="r|") as archive:
             while member := archive.next():
                 if not member.isdir():
@@ -141,11 +159,11 @@ class _Entry:
                     yield from self._read_member(member.name, opener)
                 archive.members.clear()  # type: ignore[attr-defined]  # else it keeps each header
             # tarfile takes a missing or damaged header for the end. The true end is all zeros.
-            rest = list(map(any, iter(partial(archive.fileobj.read, _HEAD_SIZE), b"")))
+            rest = list(map(any, iter(partial(archive.fileobj.read, HEAD_SIZE), b"")))
             if not rest or any(rest):
                 raise tarfile.ReadError("no end marker")
 
-    def _read_member(self, path: str, opener: Opener) -> Iterator[Item]:
+    def _read_member(self, path: str, opener: Opener) -> Iterator[Item | T]:
         filename = PurePosixPath(path.replace("\\", "/"))
         if not is_clutter(filename):
             name = printable(f"{self.name}/{filename}")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from spacy_ddi.documents import delimited, json_records, medline, plaintext, pubtator
-from spacy_ddi.documents.records import Document, Notice
-from spacy_ddi.documents.source import ENCODING_ADVICE, Item, Source
+from spacy_ddi.documents.records import Document, Tally
+from spacy_ddi.documents.source import ENCODING_ADVICE, Item, Source, Stretch
 from spacy_ddi.errors import InputError
 
 Reader = Callable[[Source], Iterator[Item]]
@@ -20,13 +20,18 @@ _XML = re.compile(
 )
 
 
-def read_source(source: Source) -> Iterator[Item]:
+def read_source(source: Source, reader: Reader | None = None) -> Iterator[Item]:
     documents = 0
-    for item in _choose_reader(source)(source):
+    for item in (reader or _choose_reader(source))(source):
         documents += isinstance(item, Document)
         yield item
-    for remark, count in source.remarks.items():
-        yield Notice(source.name, f"{count:,} of {documents:,} documents: {remark}")
+    if source.remarks or source.stretch != Stretch():
+        _, is_first, is_last = source.stretch
+        yield Tally(source.name, documents, dict(source.remarks), is_first, is_last)
+
+
+def starts_as_xml(source: Source) -> bool:
+    return bool(_XML.match(source.head_text))
 
 
 def _choose_reader(source: Source) -> Reader:
@@ -37,7 +42,7 @@ def _choose_reader(source: Source) -> Reader:
     for signature, description in _FOREIGN.items():
         if source.head.startswith(signature):
             raise InputError(f"is {description}")
-    if _XML.match(head):
+    if starts_as_xml(source):
         return _read_xml
     if json_records.START.match(head):
         return json_records.read_json

@@ -64,3 +64,14 @@ class Notice:
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}"
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """How many of the documents in a file, or in a stretch of it, each remark applies to."""
+
+    source: str
+    documents: int
+    remarks: dict[str, int]
+    is_first: bool
+    is_last: bool

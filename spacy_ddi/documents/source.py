@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
-from typing import IO
+from typing import IO, NamedTuple
 
 from spacy_ddi.documents import limits
-from spacy_ddi.documents.records import Document, Failure, Notice
+from spacy_ddi.documents.records import Document, Failure, Notice, Tally
 from spacy_ddi.errors import InputError
 
-Item = Document | Failure | Notice
+Item = Document | Failure | Notice | Tally
 
+HEAD_SIZE = 1 << 16
 ENCODING_ADVICE = 'save the file as UTF-8 ("CSV UTF-8" in Excel), or give --encoding'
 
 
@@ -22,6 +23,14 @@ class Options:
     text_column: str | None
     id_column: str | None
     encoding: str
+
+
+class Stretch(NamedTuple):
+    """Where a run of records stands in its file. The default is the whole file."""
+
+    lines_left_out: int = 0
+    is_first: bool = True
+    is_last: bool = True
 
 
 @dataclass
@@ -36,6 +45,7 @@ class Source:
     head: bytes
     stream: IO[bytes]
     options: Options
+    stretch: Stretch = Stretch()
     remarks: Counter[str] = field(default_factory=Counter)
     title_only_remark: str = "no abstract, so only the title was read"
     _records: int = 0

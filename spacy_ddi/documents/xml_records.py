@@ -31,6 +31,12 @@ _FORMATS: dict[str, tuple[Builder, tuple[str, ...]]] = {
 _BIOC_METADATA = ("source", "date", "key", "infon")
 
 
+def citation_tags(root: str) -> tuple[str, ...]:
+    """The records of a set of PubMed citations, which need nothing from the rest of the file."""
+    build, record_names = _FORMATS.get(root, (None, ()))
+    return record_names if build is pubmed_document else ()
+
+
 def read_xml(source: Source) -> Iterator[Item]:
     root = root_name(source.head)
     if root not in _FORMATS:
@@ -43,7 +49,8 @@ def read_xml(source: Source) -> Iterator[Item]:
         spell_out_entities(record)
         return build(source, record)
 
-    for place, element, problem in stream_elements(source.stream, root, record_names):
+    found = stream_elements(source.stream, root, record_names, source.stretch)
+    for place, element, problem in found:
         if element is None:
             yield Failure(source.name, place, problem)
         elif (name := local_name(element)) in (record_names or (root,)):

@@ -9,6 +9,7 @@ from lxml import etree
 
 from spacy_ddi.documents import limits
 from spacy_ddi.documents.safe_xml import PARSER_OPTIONS, Element, local_name
+from spacy_ddi.documents.source import Stretch
 from spacy_ddi.errors import InputError
 
 _CHUNK_SIZE = 1 << 16
@@ -35,7 +36,9 @@ def root_name(head: bytes) -> str:
     raise InputError("has no root element")
 
 
-def stream_elements(stream: IO[bytes], root: str, records: Sequence[str]) -> Iterator[Found]:
+def stream_elements(
+    stream: IO[bytes], root: str, records: Sequence[str], stretch: Stretch
+) -> Iterator[Found]:
     """Each child of the root once it is complete, or the root itself if it has no `records`.
 
     A syntax error ends an XML parser for good. To save the records after one, a new parser is
@@ -43,10 +46,10 @@ def stream_elements(stream: IO[bytes], root: str, records: Sequence[str]) -> Ite
     """
     start_tag = re.compile(rf"<(?:{'|'.join(records) or '(?!)'})[\s>]".encode())
     boundary = re.compile(rf"<(/?)(?:{'|'.join(records) or root})[\s>]".encode())
-    parser = _RecordParser(root, records, 0)
+    parser = _RecordParser(root, records, stretch.lines_left_out)
     prologue = bytearray()
     in_prologue = between_records = True
-    line = first_unread = 1
+    line = first_unread = 1 + stretch.lines_left_out
     problem = ""
     for piece in chain(_pieces(stream, boundary), [b""]):
         if start_tag.match(piece):
@@ -68,8 +71,10 @@ def stream_elements(stream: IO[bytes], root: str, records: Sequence[str]) -> Ite
             yield Found(f"line {element.sourceline + parser.line_shift}", element)
         if problem and (in_prologue or len(prologue) > _LONGEST_PROLOGUE):
             break
-    if problem:
+    if problem and stretch.is_last:
         raise InputError(problem)
+    if problem:
+        yield Found(f"lines {first_unread}-{line}", None, problem)
 
 
 class _RecordParser:
