@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -16,19 +15,11 @@ from spacy_ddi.schema import Mention, subject_names
 from spacy_ddi.sentences import split_sentences
 from spacy_ddi.tokens import align_tokens
 
+from .grouping import characters, grouped
 from .loading import load_pipeline, model_version
-from .results import Piece, build_result, skipped_sentences
+from .results import Cut, Piece, build_result, read_piece
 
 BATCH_CHARACTERS = 200_000
-BATCH_DOCUMENTS = 1_000
-
-
-class _Cut(NamedTuple):
-    """The part of a section that becomes one Doc."""
-
-    section: int
-    start: int
-    end: int
 
 
 def extract(
@@ -50,21 +41,8 @@ def extract(
             replace(d, subject=d.subject or names) if isinstance(d, Document) else d
             for d in documents
         )
-    for batch in _batches(documents):
+    for batch in grouped(documents, characters, BATCH_CHARACTERS):
         yield from _process(batch, nlp, version)
-
-
-def _batches(documents: Iterable[Document | Failure]) -> Iterator[list[Document | Failure]]:
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        if isinstance(document, Document):
-            size += sum(len(section.text) for section in document.sections)
-        if size >= BATCH_CHARACTERS or len(batch) == BATCH_DOCUMENTS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _process(
@@ -90,26 +68,26 @@ def _process(
 def _results(
     batch: Sequence[Document | Failure], nlp: Language, version: str
 ) -> Iterator[Result | Failure]:
-    documents = [item for item in batch if isinstance(item, Document)]
-    cuts = [list(_cuts(document, nlp.max_length)) for document in documents]
-    docs = iter(
-        nlp.pipe(
-            _make_doc(nlp, document, cut)
-            for document, its_cuts in zip(documents, cuts, strict=True)
-            for cut in its_cuts
-        )
-    )
-    remaining = iter(cuts)
-    for item in batch:
-        if isinstance(item, Failure):
-            yield item
-            continue
-        pieces = [Piece(cut.section, cut.start, next(docs)) for cut in next(remaining)]
-        yield build_result(item, pieces, version)
-        yield from skipped_sentences(item, pieces)
+    cuts = [
+        (index, item, cut)
+        for index, item in enumerate(batch)
+        if isinstance(item, Document)
+        for cut in _cuts(item, nlp.max_length)
+    ]
+    pieces: list[list[Piece]] = [[] for _ in batch]
+    # spaCy holds all the Docs of a call at once, so a long document takes several calls.
+    for group in grouped(cuts, lambda entry: entry[2].end - entry[2].start, 2 * BATCH_CHARACTERS):
+        docs = nlp.pipe(_make_doc(nlp, document, cut) for _, document, cut in group)
+        for (index, document, cut), doc in zip(group, docs, strict=True):
+            pieces[index].append(read_piece(document, cut, doc, version))
+        del doc  # before the next is made
+    for item, its_pieces in zip(batch, pieces, strict=True):
+        yield build_result(item, its_pieces) if isinstance(item, Document) else item
+        for piece in its_pieces:
+            yield from piece.skipped
 
 
-def _cuts(document: Document, limit: int) -> Iterator[_Cut]:
+def _cuts(document: Document, limit: int) -> Iterator[Cut]:
     """Whole sections, but one that is too long for spaCy is cut between sentences."""
     for index, section in enumerate(document.sections):
         start, length = 0, len(section.text)
@@ -117,15 +95,15 @@ def _cuts(document: Document, limit: int) -> Iterator[_Cut]:
             edges = [edge for edge, _ in split_sentences(section.text)]
             for edge, following in zip(edges, [*edges[1:], length], strict=True):
                 if following - start > limit and edge > start:
-                    yield _Cut(index, start, edge)
+                    yield Cut(index, start, edge)
                     start = edge
                 if following - start > limit:
                     raise InputError(f"It has a sentence of more than {limit:,} characters.")
         if start < length:
-            yield _Cut(index, start, length)
+            yield Cut(index, start, length)
 
 
-def _make_doc(nlp: Language, document: Document, cut: _Cut) -> Doc:
+def _make_doc(nlp: Language, document: Document, cut: Cut) -> Doc:
     section = document.sections[cut.section]
     doc = nlp.make_doc(section.text[cut.start : cut.end])
     if names := [name for name in document.subject if any(map(str.isalnum, name))]:

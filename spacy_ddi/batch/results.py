@@ -1,7 +1,7 @@
 """From a document's annotated Docs to its rows."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -14,12 +14,21 @@ from spacy_ddi.output import Findings, Result, Row
 from spacy_ddi.schema import DDI, DENIED, Inferred, Mention
 
 
-class Piece(NamedTuple):
-    """The Doc of a section's text from `start` on."""
+class Cut(NamedTuple):
+    """The part of a section that becomes one Doc."""
 
     section: int
     start: int
-    doc: Doc
+    end: int
+
+
+class Piece(NamedTuple):
+    """What was found in a cut, as plain values, so that its Doc can be freed."""
+
+    section: int
+    mentions: list[Mention]
+    rows: list[Row]
+    skipped: list[Failure]
 
 
 class _Sentence(NamedTuple):
@@ -29,29 +38,42 @@ class _Sentence(NamedTuple):
     mentions: tuple[Mention, ...]
 
 
-def build_result(document: Document, pieces: Sequence[Piece], model_version: str) -> Result:
+def read_piece(document: Document, cut: Cut, doc: Doc, model_version: str) -> Piece:
+    section = document.sections[cut.section]
+    found: list[DDI | Inferred] = [*get_ddis(doc), *get_inferred(doc), *get_denied(doc)]
+    # A later component may have added interactions between drugs of its own.
+    named = [drug for finding in found for drug in finding.mentions]
+    unique = {mention[:2]: mention for mention in (*named, *get_mentions(doc))}
+    mentions = [_moved(mention, cut.start) for mention in sorted(unique.values())]
+    rows, sentence = [], None
+    for ddi in sorted(found, key=lambda finding: finding.mentions):
+        drugs = _drugs(ddi, cut.start)
+        if not sentence or drugs[0].start < sentence.start or drugs[-1].end > sentence.end:
+            sentence = _sentence(ddi, cut.start, section.text, mentions)
+        rows.append(_row(document, section, sentence, ddi, cut.start, model_version))
+    skipped = [_skipped(document, cut, span) for span in get_skipped(doc)]
+    return Piece(cut.section, mentions, rows, skipped)
+
+
+def build_result(document: Document, pieces: Sequence[Piece]) -> Result:
     sections = document.sections
-    found: list[list[DDI | Inferred]] = [
-        [*get_ddis(doc), *get_inferred(doc), *get_denied(doc)] for _, _, doc in pieces
-    ]
     mentions: list[list[Mention]] = [[] for _ in sections]
-    for piece, findings in zip(pieces, found, strict=True):
-        # A later component may have added interactions between drugs of its own.
-        drugs = [drug for finding in findings for drug in finding.mentions]
-        unique = {mention[:2]: mention for mention in (*drugs, *get_mentions(piece.doc))}
-        mentions[piece.section] += [_moved(m, piece.start) for m in sorted(unique.values())]
-    texts = [section.text for section in sections]
-    long_forms = find_abbreviations(zip(texts, mentions, strict=True)) if any(found) else {}
     rows: list[list[Row]] = [[] for _ in sections]
-    for piece, findings in zip(pieces, found, strict=True):
-        section, sentence = sections[piece.section], None
-        for ddi in sorted(findings, key=lambda finding: finding.mentions):
-            drugs = _drugs(ddi, piece.start)
-            if not sentence or drugs[0].start < sentence.start or drugs[-1].end > sentence.end:
-                sentence = _sentence(ddi, piece.start, section.text, mentions[piece.section])
-            row = _row(document, section, sentence, ddi, piece.start, long_forms, model_version)
-            rows[piece.section].append(row)
+    for piece in pieces:
+        mentions[piece.section] += piece.mentions
+        rows[piece.section] += piece.rows
+    if any(rows):
+        texts = [section.text for section in sections]
+        long_forms = find_abbreviations(zip(texts, mentions, strict=True))
+        rows = [[_named(row, long_forms, document) for row in its] for its in rows]
     return Result(document, tuple(map(_findings, sections, mentions, rows)))
+
+
+def _named(row: Row, long_forms: Mapping[str, str], document: Document) -> Row:
+    name1, name2 = (long_forms.get(drug, drug) for drug in (row.drug1, row.drug2))
+    if subject := subject_of(document.subject):
+        name1, name2 = map(subject.merged_name, (name1, name2))
+    return row._replace(drug1_name=name1, drug2_name=name2)
 
 
 def _findings(section: Section, mentions: Sequence[Mention], rows: Sequence[Row]) -> Findings:
@@ -60,14 +82,12 @@ def _findings(section: Section, mentions: Sequence[Mention], rows: Sequence[Row]
     return Findings(section, tuple(mentions), interactions, denials)
 
 
-def skipped_sentences(document: Document, pieces: Sequence[Piece]) -> Iterator[Failure]:
-    for piece in pieces:
-        section = document.sections[piece.section]
-        for span in get_skipped(piece.doc):
-            start = section.offset + piece.start + span.start_char
-            place = filter(None, (f"document {document.id}", section.name, f"character {start}"))
-            cause = f"skipped the sentence {span[:8].text[:60]!r}...: {span.label_}"
-            yield Failure(document.source, ", ".join(place), cause)
+def _skipped(document: Document, cut: Cut, span: Span) -> Failure:
+    section = document.sections[cut.section]
+    start = section.offset + cut.start + span.start_char
+    place = filter(None, (f"document {document.id}", section.name, f"character {start}"))
+    cause = f"skipped the sentence {span[:8].text[:60]!r}...: {span.label_}"
+    return Failure(document.source, ", ".join(place), cause)
 
 
 def _moved(mention: Mention, by: int) -> Mention:
@@ -94,7 +114,6 @@ def _row(
     sentence: _Sentence,
     ddi: DDI | Inferred,
     by: int,
-    long_forms: Mapping[str, str],
     model_version: str,
 ) -> Row:
     first, *others = _drugs(ddi, by - sentence.start)
@@ -103,9 +122,6 @@ def _row(
     drug2 = sentence.text[second.start : second.end] if second else ddi["implied"]
     orders = {"drug1": (drug1, drug2), "drug2": (drug2, drug1), "": ("", "")}
     precipitant, object_ = orders[ddi.get("precipitant", "")]
-    name1, name2 = (long_forms.get(drug, drug) for drug in (drug1, drug2))
-    if subject := subject_of(document.subject):
-        name1, name2 = map(subject.merged_name, (name1, name2))
     has_linker = Span.has_extension("kb_ents")
     return Row(
         source=document.source,
@@ -128,8 +144,8 @@ def _row(
         sentence_start=section.offset + sentence.start,
         drug1_type=first.label,
         drug2_type=second.label if second else "",
-        drug1_name=name1,
-        drug2_name=name2,
+        drug1_name=drug1,
+        drug2_name=drug2,
         drug1_id="",
         drug2_id="",
         drug1_kb_id=first.kb_id,

@@ -1,12 +1,11 @@
 """`spacy-ddi extract`."""
 
 import argparse
-from itertools import chain
 
 from spacy_ddi.errors import InputError
 from spacy_ddi.schema import TYPES, subject_names
 
-from .process import use_one_thread
+from .options import add_gpu_id, whole_number
 
 HELP = "find interactions in files, and write rows, a per-pair summary or a report"
 
@@ -97,6 +96,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--drug-list", metavar="FILE", help="further names to recognise as drugs, one a line")
 
+    machines = parser.add_argument_group("machines (a run that was stopped resumes by itself)")
+    add = machines.add_mutually_exclusive_group().add_argument
+    add(
+        "-j",
+        "--workers",
+        type=whole_number(1),
+        metavar="N",
+        help="processes to use (default: one for each CPU, if the input is worth it)",
+    )
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://head:8786")
+    add_gpu_id(machines.add_argument)
+
 
 def _probability(text: str) -> float:
     try:
@@ -108,10 +119,13 @@ def _probability(text: str) -> float:
 
 
 def run(args: argparse.Namespace) -> int:
-    from spacy_ddi.documents import Document, Section, read_documents
+    from spacy_ddi.batch.job import Job
+    from spacy_ddi.batch.shards import extract_shards, read_shards
+    from spacy_ddi.documents import Document, Section
+    from spacy_ddi.documents.reading import checked_options
     from spacy_ddi.drugs.names import DrugNames, read_vocabulary
     from spacy_ddi.output import RowFilter, write_results
-    from spacy_ddi.output.writing import TERMINAL, check_outputs
+    from spacy_ddi.output.writing import TERMINAL, check_outputs, needs_text
 
     from .inputs import check_inputs
     from .progress import Progress
@@ -124,29 +138,36 @@ def run(args: argparse.Namespace) -> int:
     tables = [*args.pairs, *args.non_interactions]
     outputs = args.output or ([] if args.pairs or TERMINAL in tables else [TERMINAL])
     others = list(filter(None, (args.vocabulary, args.drug_list)))
-    check_inputs([*args.inputs, *others], check_outputs(outputs, tables))
+    files = check_outputs(outputs, tables)
+    check_inputs([*args.inputs, *others], files)
     vocabulary = read_vocabulary(args.vocabulary) if args.vocabulary else []
     names = DrugNames(vocabulary) if vocabulary or args.merge_names else None
     listed = read_vocabulary(args.drug_list) if args.drug_list else []
     only = RowFilter(drugs=args.drug, labels=args.type, min_score=args.min_score, names=names)
 
-    from spacy_ddi.batch import extract, load_pipeline  # slow to import, so after the checks
-
-    use_one_thread()
-    drug_list = [name for entry in listed for name in (entry.name, *entry.synonyms)]
-    nlp = load_pipeline(args.model, threshold=args.threshold, drug_list=drug_list)
-    with Progress(quiet=args.quiet, prints_rows=TERMINAL in outputs) as progress:
-        texts = [Document("text", str(n), (Section("", t),)) for n, t in enumerate(args.text, 1)]
-        documents = read_documents(
-            args.inputs,
-            text_column=args.text_column,
-            id_column=args.id_column,
-            encoding=args.encoding,
-            on_notice=progress.note,
-        )
-        results = progress.follow(extract(chain(texts, documents), nlp, subject=subject))
+    job = Job(
+        model=args.model,
+        threshold=args.threshold,
+        drug_list=tuple(name for entry in listed for name in (entry.name, *entry.synonyms)),
+        subject=subject,
+        gpu_id=args.gpu_id,
+        keeps_text=needs_text(outputs),
+    )
+    texts = [Document("text", str(n), (Section("", t),)) for n, t in enumerate(args.text, 1)]
+    options = checked_options(args.text_column, args.id_column, args.encoding)
+    with (
+        Progress(quiet=args.quiet, prints_rows=TERMINAL in outputs) as progress,
+        extract_shards(
+            read_shards(args.inputs, options, texts),
+            job,
+            outputs=files,
+            workers=args.workers,
+            scheduler=args.scheduler,
+            note=progress.note,
+        ) as results,
+    ):
         totals = write_results(
-            results,
+            progress.follow(results),
             outputs,
             pairs=args.pairs,
             non_interactions=args.non_interactions,

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from .options import add_gpu_id
+
 HELP = "train the model further on the decisions exported from a report"
 
 
@@ -17,10 +19,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="folder for the new pipeline, to be given to `extract --model`",
     )
     parser.add_argument("--model", help="the pipeline to start from (default: the shipped model)")
+    add_gpu_id(parser.add_argument)
 
 
 def run(args: argparse.Namespace) -> int:
+    from spacy_ddi.devices import use_gpu
     from spacy_ddi.training.finetune import finetune
 
+    use_gpu(args.gpu_id)
     print(finetune(args.decisions, args.output, base=args.model))
     return 0

@@ -21,13 +21,6 @@ def exit_on_terminate() -> Iterator[None]:
         signal.signal(signal.SIGTERM, previous)
 
 
-def use_one_thread() -> None:
-    """The models are so small that more threads only compete."""
-    import torch
-
-    torch.set_num_threads(1)
-
-
 def print_any_character() -> None:
     """Escape what the terminal's encoding lacks, where Python's default would be to fail."""
     if isinstance(sys.stdout, io.TextIOWrapper):

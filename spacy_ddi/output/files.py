@@ -1,10 +1,12 @@
 """Output files that appear whole or not at all."""
 
+import glob
 import os
 import secrets
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,6 +24,24 @@ def check_writable(path: Path) -> None:
         raise InputError(f"{path}: no permission to write there.")
 
 
+def hidden_beside(path: Path, suffix: str) -> Path:
+    """A hidden name that belongs to this output, and is short enough for any file system."""
+    target = path.resolve()
+    name = target.name
+    if len(name) > 40:
+        name = f"{name[:32]}{zlib.crc32(os.fsencode(name)):08x}"
+    return target.with_name(f".{name}.{suffix}")
+
+
+def remove_unfinished(paths: Iterable[Path]) -> None:
+    """Remove the `.part` files that killed runs left."""
+    for path in paths:
+        start = hidden_beside(path, "")
+        for part in start.parent.glob(f"{glob.escape(start.name)}{'[0-9a-f]' * 8}.part"):
+            with suppress(OSError):
+                part.unlink()
+
+
 @contextmanager
 def replacing(names: Iterable[str]) -> Iterator[dict[str, BinaryIO]]:
     """Write to hidden `.part` files, which replace the named ones once all are on disk."""
@@ -30,7 +50,7 @@ def replacing(names: Iterable[str]) -> Iterator[dict[str, BinaryIO]]:
         with ExitStack() as stack:
             for name in names:
                 target = Path(name).resolve()
-                part = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
+                part = hidden_beside(target, f"{secrets.token_hex(4)}.part")
                 files[name] = stack.enter_context(open(part, "xb"))
                 if target.exists():
                     shutil.copymode(target, part)

@@ -68,6 +68,11 @@ def check_outputs(outputs: Iterable[str], tables: Iterable[str] = ()) -> list[Pa
     return list(files.values())
 
 
+def needs_text(outputs: Iterable[str]) -> bool:
+    """Whether any of these holds whole documents, and not just rows."""
+    return any(name.lower().endswith(tuple(_DOCUMENT_FORMATS)) for name in outputs)
+
+
 def write_results(
     results: Iterable[Result | Failure],
     outputs: StrPath | Iterable[StrPath] = (),

@@ -86,8 +86,8 @@ def test_a_sentence_beyond_the_pipeline_s_limit_is_a_failure():
 
 
 def test_documents_are_streamed(monkeypatch):
-    monkeypatch.setattr(extraction, "BATCH_CHARACTERS", 20)
-    documents = (document("Ten chars.", str(n)) for n in range(100))
+    monkeypatch.setattr(extraction, "BATCH_CHARACTERS", 2000)
+    documents = (document("Ten chars." * 100, str(n)) for n in range(100))
     next(extract(documents, NLP))
     assert next(documents).id == "2"
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_ddi import batch
+from spacy_ddi.batch import extraction, loading
 from spacy_ddi.cli import main, progress
 from spacy_ddi.output import filters, pairs
 
@@ -18,7 +19,7 @@ from ..batch.toy import NLP
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(batch, "load_pipeline", lambda *_, **__: NLP)
+    monkeypatch.setattr(loading, "load_pipeline", lambda *_, **__: NLP)
     Path("in").mkdir()
     Path("in/a.txt").write_text("Aspirin potentiates Coumadin.")
     Path("in/b.csv").write_text(
@@ -118,6 +119,7 @@ def test_a_run_does_not_read_its_own_unfinished_output():
         ("in -o o.docx", "the extension picks the format"),
         ("in -o o.csv --vocabulary missing.csv", "missing.csv: No such file"),
         ("in -o o.csv --encoding nonesuch", "unknown encoding"),
+        ("in -o o.csv --gpu-id 99", "GPU"),
     ],
 )
 def test_errors_name_their_cause_and_write_nothing(capsys, command, message):
@@ -133,11 +135,18 @@ def test_a_score_must_be_a_probability(capsys, score):
     assert "not a number from 0 to 1" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("options", ["-j 0", "-j two", "--gpu-id -2", "-j 2 --scheduler unused"])
+def test_bad_choices_of_machines_are_refused(capsys, options):
+    with pytest.raises(SystemExit, match="2"):
+        run(f"in {options}")
+    assert re.search("not a whole number|not allowed with", capsys.readouterr().err)
+
+
 def test_termination_removes_unfinished_files(monkeypatch):
     def terminated(*_, **__):
         yield signal.raise_signal(signal.SIGTERM)
 
-    monkeypatch.setattr(batch, "extract", terminated)
+    monkeypatch.setattr(extraction, "extract", terminated)
     with pytest.raises(SystemExit, match="143"):
         run("in -o o.csv")
     assert [path.name for path in Path().iterdir()] == ["in"]
