@@ -11,9 +11,13 @@ vars:
   vectors: "vectors/order.bin"
   config: "paper"
   gpu_id: -1
-  # The shipped weights' teacher. docs/training.md names a better one for those who can afford it.
-  encoder: "sentence-transformers/all-MiniLM-L12-v2"
-  encoder_rate: "0.00006"
+  # The teachers' encoders, by name or folder, and the sizes of the long steps of `release`
+  roberta: "FacebookAI/roberta-base"
+  bert: "google-bert/bert-base-uncased"
+  mpnet: "sentence-transformers/all-mpnet-base-v2"
+  adapt_steps: 2000
+  variants: 900000
+  student_steps: 10000
   # The pipeline that tags, lemmatises and parses for the kernels
   parser: "en_core_web_sm"
 
@@ -22,7 +26,7 @@ directories: ["assets", "corpus", "vectors", "training", "metrics", "packages"]
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
   reproduce: [fetch, convert, vectors, table3]
-  release: [fetch, convert, names, vectors, pool, drugs-teacher, drugs-distil, labels-split, labels-drugs, drugs, labels, teacher, scout, distil, student, ship]
+  release: [fetch, convert, names, vectors, pool, drugs-teacher, drugs-distil, labels-split, labels-drugs, drugs, views, adapt, teachers, distil, student, labels, ship]
   ddi2011: [ddi2011-convert, ddi2011-members, fetch, vectors, ddi2011-neural, ddi2011-report]
 
 commands:
@@ -143,32 +147,43 @@ commands:
     deps: [training/drugs/model-last, corpus/labels, corpus/train.spacy, "${vars.text}", "${vars.vectors}"]
     outputs: [corpus/label_lessons.msgpack, spacy_ddi/weights/labels/model]
 
-  - name: teacher
-    help: "Train the transformer"
+  - name: views
+    help: "Blind the drugs of the unlabelled sentences, and list their pairs"
     script:
-      - "python -m spacy train configs/transformer.cfg --output training/teacher --gpu-id ${vars.gpu_id} --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.encoder '${vars.encoder}' --training.optimizer.learn_rate.initial_rate ${vars.encoder_rate}"
-    deps: [configs/transformer.cfg, corpus/train.spacy, corpus/dev.spacy]
-    outputs: [training/teacher/model-last]
+      - "python -m spacy_ddi.training.distil views training/drugs/model-last corpus/pool.jsonl corpus/sentences.msgpack corpus/pairs.msgpack"
+    deps: [training/drugs/model-last, corpus/pool.jsonl]
+    outputs: [corpus/sentences.msgpack, corpus/pairs.msgpack]
 
-  - name: scout
-    help: "Train the default architecture on the gold pairs alone, to find hard pairs with"
+  - name: adapt
+    help: "Go on with each encoder's masked-language training, on those sentences"
     script:
-      - "python -m spacy train configs/default.cfg --output training/scout --gpu-id ${vars.gpu_id} --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.word_vectors '${vars.vectors}' --training.max_steps 1200"
-    deps: [configs/default.cfg, corpus/train.spacy, corpus/dev.spacy, "${vars.vectors}"]
-    outputs: [training/scout/model-last]
+      - "python -m spacy_ddi.training.distil adapt '${vars.roberta}' corpus/sentences.msgpack training/encoders/roberta --steps ${vars.adapt_steps} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi.training.distil adapt '${vars.bert}' corpus/sentences.msgpack training/encoders/bert --steps ${vars.adapt_steps} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi.training.distil adapt '${vars.mpnet}' corpus/sentences.msgpack training/encoders/mpnet --steps ${vars.adapt_steps} --gpu-id ${vars.gpu_id}"
+    deps: [corpus/sentences.msgpack]
+    outputs: [training/encoders]
+
+  - name: teachers
+    help: "Fine-tune each encoder with two seeds"
+    script:
+      - "python -m spacy_ddi.training.distil teachers configs/transformer.cfg training/encoders/roberta training/teachers corpus/train.spacy corpus/dev.spacy --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi.training.distil teachers configs/transformer.cfg training/encoders/bert training/teachers corpus/train.spacy corpus/dev.spacy --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi.training.distil teachers configs/transformer.cfg training/encoders/mpnet training/teachers corpus/train.spacy corpus/dev.spacy --gpu-id ${vars.gpu_id}"
+    deps: [configs/transformer.cfg, training/encoders, corpus/train.spacy, corpus/dev.spacy]
+    outputs: [training/teachers]
 
   - name: distil
-    help: "Label hard and reworded pairs with the transformer"
+    help: "Have the teachers label the pairs, and variants of them"
     script:
-      - "python -m spacy_ddi.training.distil pairs training/teacher/model-last training/scout/model-last training/drugs/model-last corpus/pool.jsonl corpus/train.spacy '${vars.vectors}' corpus/distilled"
-    deps: [training/teacher/model-last, training/scout/model-last, training/drugs/model-last, corpus/pool.jsonl]
+      - "python -m spacy_ddi.training.distil pairs training/teachers corpus/pairs.msgpack corpus/train.spacy '${vars.vectors}' corpus/distilled --made ${vars.variants} --gpu-id ${vars.gpu_id}"
+    deps: [training/teachers, corpus/pairs.msgpack, corpus/train.spacy, "${vars.vectors}"]
     outputs: [corpus/distilled]
 
   - name: student
     help: "Train the default classifier on both kinds of pairs, and calibrate it"
     script:
-      - "python -m spacy train configs/default.cfg --output training/student --gpu-id ${vars.gpu_id} --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.word_vectors '${vars.vectors}' --paths.distilled corpus/distilled --training.max_steps 6000 --training.eval_frequency 1500 --training.dropout 0.1"
-      - "python -m spacy_ddi.training.calibrate training/student/model-last corpus/dev.spacy training/student/calibrated"
+      - "python -m spacy_ddi.training.distil student configs/default.cfg corpus/distilled corpus/train.spacy '${vars.vectors}' training/student/last --steps ${vars.student_steps} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi.training.calibrate training/student/last corpus/dev.spacy training/student/calibrated"
     deps: [configs/default.cfg, corpus/distilled, corpus/train.spacy, corpus/dev.spacy, "${vars.vectors}"]
     outputs: [training/student/calibrated]
 

@@ -14,7 +14,7 @@ from .. import scoring
 from ..candidates.targets import gold_sentences
 from ..corpus.files import read_docs
 from ..devices import use_gpu
-from ..extensions import ddi_key, get_ddis, set_ddis
+from ..extensions import ddi_key, get_ddis
 from ..pipeline.scorers import mention_outcomes, pair_outcomes
 from .command import run
 from .registered import make_example
@@ -43,17 +43,13 @@ def predict(nlp: Language, docs: Sequence[Doc], *, gold_entities: bool) -> list[
 def by_threshold(
     nlp: Language, docs: Sequence[Doc], thresholds: Sequence[float]
 ) -> dict[float, list[scoring.Outcome]]:
-    """The gold-entity outcomes at each threshold, from one pass of the model."""
+    """The gold-entity outcomes at each threshold."""
     pipe = component(nlp, "ddi_relation")
-    setting, pipe.threshold = pipe.threshold_setting, 0.0
-    examples = predict(nlp, docs, gold_entities=True)
-    pipe.threshold = setting
-    found = [get_ddis(example.predicted) for example in examples]
-    outcomes = {}
+    setting, outcomes = pipe.threshold_setting, {}
     for threshold in thresholds:
-        for example, ddis in zip(examples, found, strict=True):
-            set_ddis(example.predicted, [ddi for ddi in ddis if ddi.score >= threshold])
-        outcomes[threshold] = pair_outcomes(examples)
+        pipe.threshold = threshold
+        outcomes[threshold] = pair_outcomes(predict(nlp, docs, gold_entities=True))
+    pipe.threshold = setting
     return outcomes
 
 
