@@ -11,6 +11,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import spacy
 import torch
+from baselines import bert_base
 from spacy.training import Example
 
 from spacy_ddi import scoring
@@ -18,11 +19,6 @@ from spacy_ddi.corpus.files import read_docs
 from spacy_ddi.pipeline.scorers import pair_outcomes
 from spacy_ddi.training.evaluate import component, load
 from spacy_ddi.training.registered import make_example
-
-BERT = {
-    "@architectures": "spacy_ddi.PairTransformer.v1",
-    "encoder": "google-bert/bert-base-uncased",
-}
 
 
 def measure(nlp, docs):
@@ -39,11 +35,8 @@ def measure(nlp, docs):
 
 def main(picture, *models):
     torch.set_num_threads(1)
-    bert = spacy.blank("en")
-    docs = list(read_docs(bert, Path("corpus/test.spacy")))
-    bert.add_pipe("ddi_relation", config={"model": BERT})
-    bert.initialize(lambda: [Example(doc, doc) for doc in docs])  # untrained: only timed
-    baseline, _ = measure(bert, docs[::10])
+    docs = list(read_docs(spacy.blank("en"), Path("corpus/test.spacy")))
+    baseline, _ = measure(bert_base(docs), docs[::10])
     print(f"BERT-base: {baseline:.0f} pairs/s\n")
     print("| Model | F1 | 95% interval | DrugBank | MEDLINE | Speed against BERT-base |")
     print("|---|---|---|---|---|---|")

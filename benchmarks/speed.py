@@ -1,53 +1,46 @@
-"""Words a second on one thread, beside spaCy's stock `ner`: `python benchmarks/speed.py FILE...`.
+"""Every stage and interface beside its baseline, on one thread, as a Markdown table.
 
-FILE is anything that `spacy-ddi extract` reads. Each pipeline is new, so its tokenizer starts cold,
-and times are the process's own. `ner` is untrained, which does not change its speed.
+    python benchmarks/speed.py --abstracts FILE... --labels FILE... [--only PART...]
+
+FILE is anything that `spacy-ddi extract` reads. docs/speed.md gives the method.
 """
 
+import argparse
 import sys
-import time
+from collections import defaultdict
+from contextlib import redirect_stdout
 
-import spacy
 import torch
+from samples import Sample
+from timings import PARTS
 
-from spacy_ddi.documents import Document, read_documents
-from spacy_ddi.sentences import split_sentences
-
-
-def pipeline(*components):
-    nlp = spacy.blank("en")
-    for name in components:
-        pipe = nlp.add_pipe(name)
-        if name == "ner":
-            pipe.add_label("CHEMICAL")
-    nlp.initialize()
-    nlp("Warfarin interacts with aspirin.")
-    return nlp
+KINDS = ("abstracts", "labels")
 
 
-def rate(work, texts):
-    start = time.process_time()
-    for _ in work(texts):
-        pass
-    return sum(len(text.split()) for text in texts) / (time.process_time() - start)
-
-
-def main(paths):
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for kind in KINDS:
+        parser.add_argument(f"--{kind}", nargs="+", metavar="FILE")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--words", type=int, default=400_000, help="of each kind; half are timed")
+    args = vars(parser.parse_args())
+    samples = {kind: Sample(args[kind], args["words"]) for kind in KINDS if args[kind]}
+    if not samples or not all(sample.words for sample in samples.values()):
+        parser.error("give --abstracts or --labels, with files that hold text")
     torch.set_num_threads(1)
-    documents = [item for item in read_documents(paths) if isinstance(item, Document)]
-    texts = [section.text for document in documents for section in document.sections]
-    sentences = [text[a:b] for text in texts for a, b in split_sentences(text)][:1000]
-    print("| Pipeline | `nlp.pipe`, words/s | Against `ner` | `nlp()` a sentence, against `ner` |")
-    print("|---|---|---|---|")
-    baseline = None
-    for components in (["ner"], [], ["ddi_drugs"], ["ddi_relation"], ["ddi_drugs", "ddi_relation"]):
-        nlp = pipeline(*components)
-        rates = rate(nlp.pipe, texts), rate(lambda part, nlp=nlp: map(nlp, part), sentences)
-        baseline = baseline or rates
-        name = " + ".join(f"`{name}`" for name in components) or "tokenizer alone"
-        ratios = " | ".join(f"{a / b:.1f}x" for a, b in zip(rates, baseline, strict=True))
-        print(f"| {name} | {rates[0]:,.0f} | {ratios} |")
+    rows = defaultdict(dict)
+    for kind, sample in samples.items():
+        rows["Timed"][kind] = f"{sample.words:,} words, {len(sample.timed):,} documents"
+    with redirect_stdout(sys.stderr):  # progress
+        for part in args["only"]:
+            for kind, sample in samples.items():
+                for name, value in PARTS[part](sample):
+                    rows[name][kind] = value
+                    print(f"{name} ({kind}): {value}")
+    print(f"| | {' | '.join(map(str.title, samples))} |\n|---|{'---|' * len(samples)}")
+    for name, values in rows.items():
+        print(f"| {name} | {' | '.join(values.get(kind, '') for kind in samples)} |")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

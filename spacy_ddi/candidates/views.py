@@ -8,6 +8,7 @@ from .pairs import Candidate
 DRUG0, DRUG1, DRUG2 = "<drug0>", "<drug1>", "<drug2>"
 SAME1, SAME2 = "<same1>", "<same2>"
 CUT = "<cut>"
+PAPER_REACH = 150  # words from either drug
 
 Words = tuple[str, ...]
 View = Callable[[Candidate], Words]
@@ -24,7 +25,7 @@ def paper_view(candidate: Candidate) -> Words:
     for i, gap in enumerate(sentence.gaps[:-1]):
         words += gap
         words.append(markers.get(i, DRUG0))
-    return _near_drugs(words + sentence.gaps[-1], reach=150)
+    return _near_drugs(words + sentence.gaps[-1], reach=PAPER_REACH)
 
 
 def folded_view(candidate: Candidate) -> Words:

@@ -68,9 +68,13 @@ class WordTable(nn.Module):
         self.hashes, places = torch.from_numpy(hash_words(vocabulary.words)).sort()
         self.places = places.int()
 
-    def forward(self, hashes: Tensor) -> Tensor:
+    def locate(self, hashes: Tensor) -> Tensor:
+        """Each word's row."""
         at = torch.searchsorted(self.hashes, hashes).clamp(max=len(self.hashes) - 1)
-        places = self.places[at].long() * (self.hashes[at] == hashes)
+        return self.places[at].long() * (self.hashes[at] == hashes)
+
+    def forward(self, hashes: Tensor) -> Tensor:
+        places = self.locate(hashes)
         rows = self.trained.index_select(0, places.clamp(max=len(self.trained) - 1))
         if not len(self.fixed):
             return rows

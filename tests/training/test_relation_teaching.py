@@ -19,7 +19,11 @@ from spacy_ddi.training.evaluate import load
 from spacy_ddi.training.fitting import like_lengths
 
 CONFIGS = Path(__file__).parents[2] / "configs"
-UNLABELLED = ["Ritonavir raises the plasma levels of tacrolimus.", "Heparin helps.", "Nothing helps."]
+UNLABELLED = [
+    "Ritonavir raises the plasma levels of tacrolimus.",
+    "Heparin helps.",
+    "Nothing helps.",
+]
 
 
 def random_views(count):

@@ -1,6 +1,7 @@
 """The thinc model around a network that reads views of pairs."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from thinc.types import Floats2d
 from ...candidates.pairs import Candidate
 from ...candidates.views import DRUG1, DRUG2, View, Words
 from ...nets.wrapper import Net, net_of, wrap
+from ...words import number_words
+from . import factorised
 
 PairClassifier = Model[list[Candidate], Floats2d]
 
@@ -27,13 +30,12 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, views: Sequence[Words]) -> "Batch":
-        flat = [word for view in views for word in view]
-        places = {word: i for i, word in enumerate(dict.fromkeys(flat))}
+        words, places = number_words(list(chain.from_iterable(views)))
         lengths = np.array([len(view) for view in views], np.int64)
         grid = np.zeros((len(views), lengths.max()), np.int64)
-        grid[np.arange(grid.shape[1]) < lengths[:, None]] = [places[word] for word in flat]
+        grid[np.arange(grid.shape[1]) < lengths[:, None]] = places
         drugs = np.array([(view.index(DRUG1), view.index(DRUG2)) for view in views], np.int64)
-        return cls(list(places), grid, lengths, drugs)
+        return cls(words, grid, lengths, drugs)
 
 
 class PairNet(Net):
@@ -79,6 +81,9 @@ def _forward(
 ) -> tuple[Floats2d, Callable]:
     """As with thinc's Softmax, the gradient that comes back is that of the logits."""
     net = net_of(model)
+    if not is_train and factorised.suits(net, candidates):
+        scores: Any = factorised.logits(net, model.attrs["view"], candidates).softmax(dim=1)
+        return model.ops.asarray2f(scores.numpy()), lambda d_logits: []
     net.dropout = model.attrs["dropout_rate"]
     views = list(map(model.attrs["view"], candidates))
     distinct = sorted(dict.fromkeys(views), key=len)
