@@ -6,10 +6,12 @@ name that the sources disagree about can no longer be told from a sure one.
 """
 
 import csv
+import gc
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import metadata, resources
 from typing import NamedTuple
@@ -55,7 +57,7 @@ _CONJUGATED = _words("""
     thiamine thymidine troglitazone uridine
 """)
 _MARKS = re.compile(r"[®™©\u00ad\u200b]|\((?:R|TM)\)$")
-_SEPARATORS = re.compile(r"[\s\-\u2010-\u2015]+")
+_DASHES = re.compile(r"[\u2010-\u2015]")
 _TITLE_CASE = re.compile(r"\b(?!St\b|John\b)[A-Z][a-z]+\b")
 _AND = re.compile(r"/|\+(?= ?\w)|,? and |, ")
 
@@ -79,11 +81,14 @@ class Entry(NamedTuple):
 def name_key(name: str) -> str:
     """A name less its letter case, accents, trademark signs and hyphens."""
     if name.endswith(")") or not name.isascii():
-        letters = unicodedata.normalize("NFKD", _MARKS.sub("", name).replace("’", "'"))
+        name = _MARKS.sub("", name)
+    if not name.isascii():
+        letters = unicodedata.normalize("NFKD", name.replace("’", "'"))
         name = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        name = _DASHES.sub(" ", name)
     name = name.casefold().replace("sulph", "sulf")
     # The hyphen of "(-)-ephedrine" is a sign, and stays.
-    return _SEPARATORS.sub(" ", name.replace("(-)", "(\u2212)")).strip()
+    return " ".join(name.replace("(-)", "(\u2212)").replace("-", " ").split())
 
 
 def core_name(key: str) -> str:
@@ -149,7 +154,20 @@ def look_up_product(table: dict[str, Drug | None], key: str) -> Drug | None:
     return Drug("/".join(parts), parts=tuple(parts))
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """So many new tuples would have Python look through all of spaCy and PyTorch for garbage."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 @cache
+@_without_collection()
 def built_in_table() -> dict[str, Drug | None]:
     """Names by `name_key`. DrugBank defines the drugs, and the other sources add brands."""
     sources = {name: list(_read_source(name)) for name in (_DRUGBANK, *_VOTES)}
@@ -160,16 +178,16 @@ def built_in_table() -> dict[str, Drug | None]:
         keys = [name_key(name) for name in (entry.name, *entry.synonyms)]
         table.update(dict.fromkeys(keys, next(filter(None, map(table.get, keys)))))
     table = _with_usual_names(table, [*sources[_MEDLINEPLUS], *ingredients])
-    votes: dict[str, Counter[Drug]] = defaultdict(Counter)
+    votes: dict[str, list[Drug]] = defaultdict(list)
     for source, weight in _VOTES.items():
         for key, drug in _claims(table, sources[source]):
-            votes[key][drug] += weight
+            votes[key] += [drug] * weight
     brands: dict[str, Drug | None] = {}
-    for key, counts in votes.items():
-        drug, count = counts.most_common(1)[0]
+    for key, cast in votes.items():
         # "Calcium acetate" is listed as a synonym of its acid: `look_up` alone decides on salts.
         if _SALTS.isdisjoint(key.split()):
-            brands[key] = drug if 2 * count > counts.total() else None
+            drug = sorted(cast)[len(cast) // 2]  # a majority holds the middle place
+            brands[key] = drug if 2 * cast.count(drug) > len(cast) else None
     table = brands | table
     for entry in corrections:
         product = look_up_product(table, name_key(entry.name))
@@ -196,9 +214,9 @@ def _with_usual_names(table: dict[str, Drug | None], usual: list[Entry]) -> dict
     return {key: renamed[drug] for key, drug in table.items()}
 
 
-def _is_acronym(name: str) -> bool:
-    """Such names are too ambiguous to trust: the sources make "DMPA" a herbicide."""
-    return len(name) <= 5 and not name[1:].islower()
+def _is_sure(name: str) -> bool:
+    """Acronyms are too ambiguous to trust: the sources make "DMPA" a herbicide."""
+    return len(name) > 5 or (len(name) > 2 and name[1:].islower())
 
 
 def _read_source(file_name: str) -> Iterator[Entry]:
@@ -209,8 +227,7 @@ def _read_source(file_name: str) -> Iterator[Entry]:
         raise DdiError(f"Merging drug names needs: pip install {_PACKAGE}==1.0.11") from error
     with file:
         for row in csv.DictReader(file):
-            synonyms = (name.strip() for name in row["Synonyms"].split("|"))
-            kept = tuple(name for name in synonyms if len(name) > 2 and not _is_acronym(name))
+            kept = tuple(filter(_is_sure, map(str.strip, row["Synonyms"].split("|"))))
             yield Entry(row.get("DrugBank ID", ""), row["Common name"].strip(), kept)
 
 
