@@ -11,10 +11,10 @@ NEGATION = re.compile(
     r"absence)\b|n['’]t\b|↔",
     re.IGNORECASE,
 )
+# The patterns without flags are for text in lower case, which is several times quicker to search.
 _DENIABLE = re.compile(
     r"kinetic|interact|[ae]ffect|alter|chang|influenc|impact|interfer|modif|concentration|level|"
     r"exposure|auc|c ?max|clearance|absor|bioavail|bioequiv|metaboli|half-li|disposition|↔",
-    re.IGNORECASE,
 )
 TOGETHER = (
     r"concomitant|concurrent|co-?administ|interact|together|simultaneous|potentiat|additive|"
@@ -28,16 +28,14 @@ _SUGGESTS = re.compile(
     r"\btak(?:e|es|ing)\b|receiv|treated with|\busing|\bused? (?:of|with)|given with|patients on|"
     r"discontinu|withdraw|\bstop|hours? (?:before|after)|\bmay (?:cause|result|lead|occur)|"
     r"not (?:be )?(?:use|give|administ|exceed|drink|eat|consume|mix)|limit|[↑↓↔]|no change",
-    re.IGNORECASE,
 )
 KINETIC = r"pharmacokinet|clearance|auc\b|c ?max|concentration|absorption|metaboli|exposure"
 _INTERPLAY = re.compile(
     rf"{TOGETHER}|{KINETIC}|inhibit(?!or)|block(?!er)|induc|enhanc|attenuat|revers|pretreat|"
     r"half-li|level|abolish|augment|suppress|presence|toxic",
-    re.IGNORECASE,
 )
 _TRIAL = re.compile(
-    r"patients|trial|regimen|chemotherapy|randomi|placebo|versus|compared|efficacy|\bthan\b", re.I
+    r"patients|trial|regimen|chemotherapy|randomi|placebo|versus|compared|efficacy|\bthan\b"
 )
 _ANALYTES = frozenset(
     "sodium potassium calcium magnesium chloride phosphate phosphorus bicarbonate glucose albumin "
@@ -55,17 +53,17 @@ _ACTING = re.compile(r"inhibit|induc", re.IGNORECASE)
 
 
 def may_deny(text: str) -> bool:
-    return bool(NEGATION.search(text) and _DENIABLE.search(text))
+    return bool(NEGATION.search(text) and _DENIABLE.search(text.lower()))
 
 
 def may_imply(text: str) -> bool:
     """Whether the text has any word by which labels speak of interactions."""
-    return bool(_SUGGESTS.search(text))
+    return bool(_SUGGESTS.search(text.lower()))
 
 
 def is_about_treatment(text: str) -> bool:
     """Whether a sentence has the words of a trial, and none by which papers state interactions."""
-    return bool(_TRIAL.search(text)) and not _INTERPLAY.search(text)
+    return bool(_TRIAL.search(text.lower())) and not _INTERPLAY.search(text.lower())
 
 
 def is_measured(name: str, sentence: str) -> bool:

@@ -12,7 +12,7 @@ from ..candidates.pairs import Candidate, Sentence
 from ..schema import CLASS_TYPES, DENIED, OPPOSITE, TYPES, Mention, inference, interaction
 from .cues import contradicts, is_about_treatment, is_measured, may_deny, may_imply
 from .layout import Page, Setting, is_quiet, settings
-from .model import Answer
+from .model import VERDICTS, Answer
 from .readings import drug_name, name_pair, names_subject, partners, role_in, with_subject
 from .subject import OTHER, OWN, Subject, one_product, subject_of
 
@@ -27,6 +27,7 @@ QUIET_ODDS = 0.1  # in a quiet section; twice over for an inferred pair
 DENIAL, SURE_DENIAL = 0.5, 0.8
 DOUBT = 0.05  # below this, the label model overrules the relation model on a trial's drugs
 SURE, SURE_IF_INFERRED = 0.75, 0.95  # a wrong direction is worse than none
+_CERTAIN = Answer(np.eye(len(VERDICTS))[1], np.zeros(0), np.zeros(0))  # of an interaction
 
 
 class Judged(NamedTuple):
@@ -53,6 +54,12 @@ class _Asked:
     is_row: bool = False
     implied: str = ""  # the name of the partners' other side, if the sentence lacks it
     context: str = ""
+
+    def partners_by_name(self) -> dict[str, list[Candidate]]:
+        named: dict[str, list[Candidate]] = defaultdict(list)
+        for candidate in self.partners:
+            named[drug_name(candidate.sentence, candidate.second)].append(candidate)
+        return named
 
 
 class Evidence:
@@ -87,6 +94,9 @@ class Evidence:
                 drugs = page.drugs_in(setting.sentence)
                 if len(drugs) <= max_drugs and not setting.covered:
                     self._add_partners(Sentence(doc, page.text, *setting.sentence, drugs), setting)
+        if subject and shares:
+            for asked in self._asked.values():
+                self._drop_idle(asked)
 
     # Questions
 
@@ -123,6 +133,32 @@ class Evidence:
             asked.is_row, asked.context = setting.is_row, context
             asked.implied = "" if is_named else subject.names[0]
 
+    def _drop_idle(self, asked: _Asked) -> None:
+        """Ask nothing that could not lead to a finding, whatever the answer."""
+        if asked.pairs and not may_deny(self._text(next(iter(asked.pairs)).sentence)):
+            for group, fronted in self._groups(asked):
+                group.sort(key=lambda candidate: self._roles(candidate) == {OTHER})
+                answers = dict.fromkeys([*group, *fronted], _CERTAIN)
+                if self._blended(asked, group, fronted, answers)[2] < self.threshold:
+                    for candidate in group:
+                        del asked.pairs[candidate]
+        if not asked.implied:
+            used = {candidate for _, fronted in self._groups(asked) for candidate in fronted}
+            asked.partners = [candidate for candidate in asked.partners if candidate in used]
+
+    def _groups(self, asked: _Asked) -> list[tuple[list[Candidate], list[Candidate]]]:
+        """The pairs of each two drugs, and the same with the subject in front if it is one."""
+        groups: dict[frozenset[str], list[Candidate]] = defaultdict(list)
+        for candidate in asked.pairs:
+            groups[name_pair(candidate)].append(candidate)
+        named = asked.partners_by_name()
+        return [
+            (group, [c for name in names for c in named.get(name, ())])
+            if OWN in self._roles(group[0])
+            else (group, [])
+            for names, group in groups.items()
+        ]
+
     def _suggests(self, sentence: Sentence, context: str) -> bool:
         text = f"{context} {self._text(sentence)}"
         return may_imply(f"{self.section} {text}") or may_deny(text)
@@ -145,19 +181,11 @@ class Evidence:
     def findings(self, answers: Answers) -> Findings:
         found = Findings([], [], [])
         for asked in self._asked.values():
-            groups: dict[frozenset[str], list[Candidate]] = defaultdict(list)
-            for candidate in asked.pairs:
-                groups[name_pair(candidate)].append(candidate)
-            named: dict[str, list[Candidate]] = defaultdict(list)
-            for candidate in asked.partners:
-                named[drug_name(candidate.sentence, candidate.second)].append(candidate)
             earlier = len(found.denied)
-            for names, group in groups.items():
-                with_own = OWN in self._roles(group[0])
-                fronted = [c for name in names for c in named.get(name, ())] if with_own else []
+            for group, fronted in self._groups(asked):
                 self._decide_pair(asked, group, fronted, answers, found)
             found.denied[earlier:] = self._across_sides(found.denied[earlier:])
-            for group in named.values() if asked.implied else ():
+            for group in asked.partners_by_name().values() if asked.implied else ():
                 self._decide_partner(asked, group, answers, found)
         return found
 

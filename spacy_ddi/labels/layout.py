@@ -36,8 +36,10 @@ class Page(NamedTuple):
     mentions: Sequence[Mention]
 
     def drugs_in(self, extent: Extent) -> Sequence[Mention]:
-        low, high = (bisect_left(self.mentions, at, key=lambda m: m.start) for at in extent)
-        return self.mentions[low:high]
+        start, end = extent
+        return self.mentions[
+            bisect_left(self.mentions, (start,)) : bisect_left(self.mentions, (end,))
+        ]
 
     def name(self, mention: Mention) -> str:
         return " ".join(self.text[mention.start : mention.end].lower().split())
