@@ -23,7 +23,7 @@ import psutil
 
 from spacy_ddi.documents import Document, read_documents
 
-WORDS = 3_000_000
+WORDS = 4_000_000
 SHAPES = ("many files", "one PubMed file")
 
 # Most of a real citation is authors and headings, which the reader has to get through.
@@ -147,13 +147,16 @@ def main():
     texts = read_texts(args.files, args.words)
     words = sum(len(text.split()) for text in texts)
     print(f"{len(texts):,} documents, {words:,} words\n")
-    print("| Input | One worker, words/s | Two | Ratio | CPU s: one | Two's workers | Parent |")
-    print("|---|---|---|---|---|---|---|")
+    start = measure(texts[:1], SHAPES[0], (1,))[0].seconds
+    columns = ["One worker, words/s", "Two", "Ratio", f"Less the start's {start:.1f} s"]
+    columns += ["CPU seconds of one", "Of two", "Of their parent"]
+    print(f"| Input | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
     for shape in args.shape or SHAPES:
         one, two = two_against_one(texts, shape)
         print(
             f"| {shape} | {words / one.seconds:,.0f} | {words / two.seconds:,.0f} "
             f"| {one.seconds / two.seconds:.2f}x "
+            f"| {(one.seconds - start) / (two.seconds - start):.2f}x "
             f"| {one.parent_cpu:.1f} | {two.workers_cpu:.1f} | {two.parent_cpu:.1f} |",
             flush=True,
         )

@@ -97,6 +97,9 @@ def _check(expected: Fingerprint, found: Fingerprint) -> None:
 
 def _prepare_process(gpu_id: int) -> None:
     """One thread, since the models are so small that more only compete."""
+    # torch's oneDNN keeps a compiled kernel for each shape of batch: by default 1,024 of them,
+    # which take hundreds of MB and seldom serve twice.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
     if "spacy" not in sys.modules:
         os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
         # What the import makes lives for good, so the collector need never look at it.
