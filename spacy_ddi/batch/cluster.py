@@ -1,5 +1,6 @@
 """Workers on a Dask cluster."""
 
+import logging
 import pickle
 import time
 from collections.abc import Callable, Iterator
@@ -22,11 +23,13 @@ class Cluster:
     ) -> None:
         try:
             from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError as error:
             raise DdiError(
                 '--scheduler needs the extra `dask`: in a clone, pip install ".[dask]"'
             ) from error
         try:
+            get_address_host_port(address)  # A client with a malformed address hangs at exit.
             self._client = Client(address, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"{address}: cannot reach a Dask scheduler there. {error}") from error
@@ -58,7 +61,13 @@ class Cluster:
         return result
 
     def close(self) -> None:
-        self._client.close()
+        """Quietly: a client that has lost its scheduler logs tracebacks of its own."""
+        logger = logging.getLogger("distributed.client")
+        logger.disabled = True
+        try:
+            self._client.close()
+        finally:
+            logger.disabled = False
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

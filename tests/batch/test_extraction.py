@@ -92,6 +92,17 @@ def test_documents_are_streamed(monkeypatch):
     assert next(documents).id == "2"
 
 
+def test_a_long_text_goes_to_spacy_a_few_pieces_at_a_time(monkeypatch):
+    monkeypatch.setattr(extraction, "BATCH_CHARACTERS", 200)
+    nlp, calls = toy_pipeline(), []
+    nlp.max_length, pipe = 300, nlp.pipe
+    nlp.pipe = lambda docs: pipe(calls.append(list(docs)) or calls[-1])
+    text = "We gave mycophenolic acid (MPA)." + " Aspirin raises MPA." * 200
+    (result,) = extract([document(text)], nlp)
+    assert [row.drug2_name for row in result.rows] == ["mycophenolic acid"] * 200
+    assert max(map(len, calls)) == 2
+
+
 def test_an_abbreviation_means_what_its_own_document_says():
     use = " Aspirin raises MPA."
     found = rows(

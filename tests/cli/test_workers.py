@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -14,10 +15,13 @@ import pytest
 
 from spacy_ddi.batch import cluster, shards
 from spacy_ddi.batch.job import Job
+from spacy_ddi.errors import DdiError
 
 from . import sharded
 from .sharded import EVERY_OUTPUT, SHARDS, before_saving, run, take_outputs
 
+LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+LOOPBACK["scheduler_kwargs"] = {"dashboard": False}
 # Pauses for good when 5 shards are saved, and fails if the parent has imported spaCy.
 PAUSING = f"""
 import sys, time
@@ -50,8 +54,7 @@ def undisturbed(tmp_path_factory):
 @pytest.fixture(scope="module")
 def dask():
     distributed = pytest.importorskip("distributed")
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 2}
-    with distributed.LocalCluster(n_workers=2, scheduler_port=0, **options) as local:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=2, **LOOPBACK) as local:
         yield local
 
 
@@ -127,6 +130,26 @@ def test_a_scheduler_that_cannot_be_reached(undisturbed, capsys):
         assert run(f"--scheduler=127.0.0.1:{closed.getsockname()[1]}", "-o", "out/o.csv") == 2
     assert "cannot reach a Dask scheduler" in capsys.readouterr().err
     assert not list(Path("out").iterdir())
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "nonesuch://127.0.0.1:1"])
+def test_a_malformed_address(undisturbed, capsys, address):
+    pytest.importorskip("distributed")
+    assert run(f"--scheduler={address}") == 2
+    assert "cannot reach a Dask scheduler" in capsys.readouterr().err
+
+
+def test_an_empty_cluster_is_waited_for_until_its_scheduler_goes():
+    notes = []
+    with (
+        pytest.importorskip("distributed").LocalCluster(n_workers=0, **LOOPBACK) as local,
+        closing(cluster.Cluster(local.scheduler_address, Job(), (), notes.append)) as pool,
+    ):
+        wait = pool.submit(b"")
+        assert pool.size == 1 and notes[0].startswith("waiting for workers")
+        local.close()
+        with pytest.raises(DdiError, match="lost the scheduler"):
+            wait()
 
 
 def test_a_missing_extra_is_named(undisturbed, monkeypatch, capsys):
