@@ -35,4 +35,5 @@ def _record(path: Path, id_: str, data: dict[str, Any]) -> Record:
         record.drugs.append((str(drug["id"]), str(drug.get("label", "drug")), extents))
     for pair in data["pairs"]:
         record.pairs.append((str(pair["drug1"]), str(pair["drug2"]), relation_label(pair["label"])))
+    record.inferred = len(data.get("inferred", ()))
     return record

@@ -27,6 +27,7 @@ class Record:
     sentences: list[Extent] = field(default_factory=list)  # empty: ours are used
     drugs: list[tuple[str, str, list[Extent]]] = field(default_factory=list)  # id, label, parts
     pairs: list[tuple[str, str, str]] = field(default_factory=list)  # two drug ids and a label
+    inferred: int = 0  # decisions on inferred interactions, which no Doc holds
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from ..candidates.pairs import Sentence
 from ..candidates.targets import LabelledPair, labelled_pairs
 from ..candidates.views import folded_view
 from ..corpus.files import read_docs
+from ..corpus.jsonl import read_jsonl
 from ..drugs.passages import Passage
 from ..errors import InputError, ModelError
 from ..nets.wrapper import nets
@@ -48,8 +49,9 @@ def finetune(reviews: Path, output: Path, *, base: str | None = None) -> str:
     docs = list(read_docs(nlp, reviews))
     reviewed = [lesson for doc in docs for lesson in pipe.lessons(doc)]
     filtered = sum(len(labelled_pairs(doc, {})) for doc in docs) - len(reviewed)
+    unused = _inferred_note(reviews)
     if not reviewed:
-        raise InputError(f"{reviews} has no decisions on pairs that reach the model.")
+        raise InputError(f"{unused}{reviews} has no decisions on pairs that reach the model.")
     fix_random_seed(0)
     rehearsed = rehearsal(pipe, docs, reviewed)
     before, earlier = _answers(pipe, reviewed), _answers(pipe, rehearsed)
@@ -65,8 +67,16 @@ def finetune(reviews: Path, output: Path, *, base: str | None = None) -> str:
         f"and now agrees with {(_answers(pipe, reviewed) == wanted).sum()}. It keeps "
         f"{(_answers(pipe, rehearsed) == earlier).mean():.0%} of its answers on rehearsed pairs. "
         + (f"{filtered} decisions were on pairs that a filter drops. " if filtered else "")
-        + f"Saved to {output}."
+        + f"{unused}Saved to {output}."
     )
+
+
+def _inferred_note(reviews: Path) -> str:
+    paths = reviews.rglob("[!.]*") if reviews.is_dir() else [reviews]
+    exports = (path for path in paths if path.suffix.lower() == ".jsonl")
+    count = sum(record.inferred for path in exports for record in read_jsonl(path))
+    why = "fine-tuning learns only from pairs that one sentence names"
+    return f"Ignored {count} of the decisions, on inferred rows: {why}. " if count else ""
 
 
 def _answers(pipe: RelationExtractor, lessons: Sequence[LabelledPair]) -> np.ndarray:
