@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,14 @@ DENIAL, SURE_DENIAL = 0.5, 0.8
 DOUBT = 0.05  # below this, the label model overrules the relation model on a trial's drugs
 SURE, SURE_IF_INFERRED = 0.75, 0.95  # a wrong direction is worse than none
 _CERTAIN = Answer(np.eye(len(VERDICTS))[1], np.zeros(0), np.zeros(0))  # of an interaction
+
+
+class Weights(Enum):
+    """Where the relation model's weights came from, which settles who else has a say."""
+
+    SHIPPED = auto()  # the label model shares in deciding which pairs interact
+    TUNED = auto()  # it only adds to them
+    OWN = auto()  # and even pairs with a laboratory value, or of one product, are kept
 
 
 class Judged(NamedTuple):
@@ -63,10 +72,6 @@ class _Asked:
 
 
 class Evidence:
-    """With `shares`, the label model has a say in which pairs of a sentence interact. Without, as
-    for a user's own relation model, it only adds to them. With `weeds`, pairs that hold a
-    laboratory value or two names of one product are dropped."""
-
     def __init__(
         self,
         doc: Doc,
@@ -77,11 +82,10 @@ class Evidence:
         section: str,
         threshold: float,
         max_drugs: int,
-        shares: bool,
-        weeds: bool,
+        weights: Weights,
     ) -> None:
         self.page, self.subject, self.section = page, subject, section
-        self.threshold, self.shares, self.weeds = threshold, shares, weeds
+        self.threshold, self.weights = threshold, weights
         self.odds = QUIET_ODDS if is_quiet(section) else 1.0
         self._asked: dict[int, _Asked] = defaultdict(_Asked)  # by the start of the first drug
         by_sentence: dict[Sentence, list[Judged]] = defaultdict(list)
@@ -94,9 +98,13 @@ class Evidence:
                 drugs = page.drugs_in(setting.sentence)
                 if len(drugs) <= max_drugs and not setting.covered:
                     self._add_partners(Sentence(doc, page.text, *setting.sentence, drugs), setting)
-        if subject and shares:
+        if subject and self.shares:
             for asked in self._asked.values():
                 self._drop_idle(asked)
+
+    @property
+    def shares(self) -> bool:
+        return self.weights is Weights.SHIPPED
 
     # Questions
 
@@ -211,7 +219,7 @@ class Evidence:
                 return
             verdicts, findings = [(best, DENIED, answers[best].denied)], found.denied
         for candidate, label, score in verdicts:
-            if not (self.weeds and self._is_no_pair(candidate)):
+            if self.weights is Weights.OWN or not self._is_no_pair(candidate):
                 direction = self._direction(candidate, label, answers[candidate], SURE)
                 findings.append(interaction(*candidate.drugs, label, score) | direction)
 

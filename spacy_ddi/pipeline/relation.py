@@ -17,7 +17,7 @@ from ..candidates.targets import LabelledPair, labelled_pairs
 from ..devices import torch_device
 from ..errors import InputError
 from ..extensions import get_section, get_subject, set_ddis, set_denied, set_inferred, set_skipped
-from ..labels.evidence import Evidence, Judged
+from ..labels.evidence import Evidence, Judged, Weights
 from ..labels.layout import Page
 from ..labels.model import ask, label_model
 from ..labels.subject import subject_of
@@ -158,9 +158,14 @@ class RelationExtractor(ShippedPipe):
             section=get_section(doc),
             threshold=self.threshold,
             max_drugs=self.max_drugs,
-            shares=self.is_shipped,
-            weeds=self.is_shipped or "tuned_from_shipped" in self.cfg,
+            weights=self._origin,
         )
+
+    @property
+    def _origin(self) -> Weights:
+        if self.is_shipped:
+            return Weights.SHIPPED
+        return Weights.TUNED if "tuned_from_shipped" in self.cfg else Weights.OWN
 
     def explain(self, doc: Doc) -> list[Explanation]:
         """Every pair of drugs that share a sentence, in text order."""
