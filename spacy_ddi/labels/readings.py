@@ -3,15 +3,28 @@
 from collections.abc import Sequence
 
 from ..candidates.pairs import Candidate, Sentence
-from ..schema import Extent, Mention
+from ..candidates.views import DRUG1, DRUG2, Words, folded_view
+from ..schema import CLASS_TYPES, Extent, Mention
 from ..words import normal_words
 from .layout import Page, Setting
 from .subject import KIN, OTHER, OWN, Subject
 
 # Like the views' markers, these cannot be spelled by any text.
-_LABEL, _IMPLIED, _BREAK = "<label>", "<implied>", "<break>"
+LABEL, IMPLIED, BREAK, CLASS = "<label>", "<implied>", "<break>", "<class>"
 _OWN_NAME = "<own>"
 _FURTHER = frozenset({"other", "another", "additional", "alternative"})
+
+
+def label_view(candidate: Candidate) -> Words:
+    """The folded view, with a mark before either drug if it is a class or a food. However much is
+    cut, its start tells a label's sentence from a partner's reading and from plain text."""
+    view = folded_view(candidate)
+    for marker, drug in zip((DRUG1, DRUG2), candidate.drugs, strict=True):
+        if drug.label in CLASS_TYPES:
+            at = view.index(marker)
+            view = (*view[:at], CLASS, *view[at:])
+    is_cut = view[0] != LABEL and candidate.sentence.gaps[0][:1] == [LABEL]
+    return (LABEL, *view) if is_cut else view
 
 
 def with_subject(sentence: Sentence, subject: Subject) -> Sentence:
@@ -19,7 +32,7 @@ def with_subject(sentence: Sentence, subject: Subject) -> Sentence:
     if not subject:
         return sentence
     page = Page(sentence.doc_text, (), sentence.mentions)
-    return _joined(sentence, page, [(sentence.start, sentence.end)], subject, [], [[_LABEL]])
+    return _joined(sentence, page, [(sentence.start, sentence.end)], subject, [], [[LABEL]])
 
 
 def partners(sentence: Sentence, page: Page, setting: Setting, subject: Subject) -> list[Candidate]:
@@ -27,7 +40,7 @@ def partners(sentence: Sentence, page: Page, setting: Setting, subject: Subject)
     as a mention without characters."""
     parts = [*setting.before, setting.sentence, *setting.after]
     ghost = Mention(parts[0][0], parts[0][0], OWN)
-    reading = _joined(sentence, page, parts, subject, [ghost], [[], [_IMPLIED]])
+    reading = _joined(sentence, page, parts, subject, [ghost], [[], [IMPLIED]])
     start, end = setting.sentence
     return [
         Candidate(reading, 0, i)
@@ -68,7 +81,7 @@ def _joined(
     """One Sentence from stretches of the page, which goes on from `mentions` and `gaps`."""
     names = [_OWN_NAME] * len(mentions)
     for number, (at, end) in enumerate(parts):
-        gaps[-1] += [_BREAK] * bool(number)
+        gaps[-1] += [BREAK] * bool(number)
         for mention in page.drugs_in((at, end)):
             role = subject.role(page.text[mention.start : mention.end], mention.label)
             gaps[-1] += normal_words(page.text[at : mention.start])

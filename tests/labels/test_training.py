@@ -43,8 +43,17 @@ def test_nlm(tmp_path):
     assert statement.text == "      Azoles (foo) raise levels."
     assert statement.facts == (
         Fact((6, 12), None, ("mechanism",), True, "increase"),
-        Fact((14, 17), None, ("mechanism",), True, "increase", by_example=True),
+        Fact((14, 17), None, ("mechanism",), True, "increase", link="example"),
     )
+
+
+def test_nlm_links_a_pronoun_to_its_antecedent(tmp_path):
+    link = """<anaphoraRelation><anaphoraEntity id="p" charOffset="25:28"/>
+    <antecedentEntity id="b"/></anaphoraRelation><pair ddi="true" e1="a" e2="p"/>"""
+    (tmp_path / "a.xml").write_text(NLM.replace('<pair ddi="true" e1="labelDrug" e2="a"/>', link))
+    [statement] = read_nlm(tmp_path)
+    links = {fact[:2]: fact.link for fact in statement.facts}
+    assert (links[(6, 12), (25, 28)], links[(6, 12), (14, 17)]) == ("", "antecedent")
 
 
 def test_tac_counts_a_repeated_sentence_once(tmp_path):
@@ -120,11 +129,33 @@ def test_lessons_put_the_subject_in_front_and_keep_the_direction():
     mentions = (Mention(0, 3, "drug"), Mention(11, 17, "drug"))
     fact = Fact((0, 3), (11, 17), ("mechanism",), True, "increase")
     statement = Statement("nlm", "", (), ("Zorbex",), "Foo raises Zorbex", mentions, (fact,))
-    pair, fronted = statement_lessons(statement, mentions)
+    plain, pair, fronted = statement_lessons(statement, mentions)
+    assert plain.view == ("<drug1>", "raises", "<drug2>") and plain.allowed == pair.allowed
     assert pair.view == ("<label>", "<drug1>", "raises", "<own>", "<drug2>")
     assert allowed(pair) == [["mechanism"], ["drug1"], ["increase"]]
     assert fronted.view == ("<drug1>", "<implied>", "<drug2>", "raises", "<own>", "<same1>")
     assert allowed(fronted) == [["mechanism"], ["drug2"], ["increase"]]
+
+
+def test_a_class_that_is_an_example_is_not_taught_as_no_interaction():
+    text = "Zorbex boosts sedatives such as opioids"
+    mentions = (Mention(0, 6, "brand"), Mention(14, 23, "group"), Mention(32, 39, "group"))
+    fact = Fact((0, 6), (14, 23), ("effect",))
+    statement = Statement("nlm", "", (), ("Zorbex",), text, mentions, (fact,))
+    lessons = list(statement_lessons(statement, mentions))
+    assert [allowed(lesson)[0] for lesson in lessons] == [["effect"]] * 3
+    assert lessons[0].view == ("<drug1>", "boosts", "<class>", "<drug2>", "such", "as", "<drug0>")
+
+
+def test_a_long_sentence_keeps_the_mark_of_a_label():
+    text = "so " * 40 + "Foo raises Zorbex"
+    mentions = (Mention(120, 123, "drug"), Mention(131, 137, "drug"))
+    statement = Statement("nlm", "", (), ("Zorbex",), text, (), ())
+    assert [lesson.view[0] for lesson in statement_lessons(statement, mentions)] == [
+        "so",
+        "<label>",
+        "<drug1>",
+    ]
 
 
 def test_every_made_sentence_is_complete_and_teaches_an_answer():

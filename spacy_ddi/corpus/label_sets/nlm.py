@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...documents.safe_xml import Element
 from ...schema import TYPES, Extent, Mention
-from .statements import Fact, Statement, xml_files
+from .statements import ANTECEDENT, EXAMPLE, Fact, Statement, xml_files
 
 _DRUGS = {"Drug": "drug", "Drug_Class": "group", "Substance": "drug_n"}
 _TRIGGERS = {
@@ -68,15 +68,22 @@ def _facts(sentence: Element) -> Iterator[Fact]:
                     elif labels == TYPES and not change:
                         labels = found
                     break
-        for members in product(*(_with_examples(sentence, id_) for id_ in ids)):
-            if all(id_ in entities or id_ in ids for id_ in members):
+        for sides in product(*(_linked(sentence, id_) for id_ in ids)):
+            members, links = zip(*sides, strict=True)
+            if len(set(members)) == 2 and all(id_ in entities or id_ in ids for id_ in members):
                 first, second = (_extent(entities[i]) if i in entities else None for i in members)
-                yield Fact(first, second, labels, directed, exposure, list(members) != ids)
+                link = ANTECEDENT if ANTECEDENT in links else max(links)
+                yield Fact(first, second, labels, directed, exposure, link)
 
 
-def _with_examples(sentence: Element, id_: str) -> list[str]:
-    links = sentence.iterfind("drugClassMembership")
-    return [id_, *(link.get("drug") for link in links if link.get("drugClass") == id_)]
+def _linked(sentence: Element, id_: str) -> list[tuple[str, str]]:
+    """The entity itself and those that it stands for, each with the kind of its link."""
+    examples = sentence.xpath("drugClassMembership[@drugClass=$id]/@drug", id=id_)
+    found = [(id_, ""), *((example, EXAMPLE) for example in examples)]
+    path = "anaphoraRelation[anaphoraEntity/@id=$id]/antecedentEntity/@id"
+    for antecedent in sentence.xpath(f"{path}[. = ../../../entity/@id]", id=id_):
+        found += [(other, ANTECEDENT) for other, _ in _linked(sentence, antecedent)]
+    return found
 
 
 def _arguments(interaction: Element, role: str) -> set[str]:

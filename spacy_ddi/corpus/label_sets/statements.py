@@ -11,12 +11,15 @@ from ...errors import InputError
 from ...schema import Extent, Mention
 from ..records import naming
 
+EXAMPLE, ANTECEDENT = "example", "antecedent"
+
 
 class Fact(NamedTuple):
     """Two drugs, of which None is the label's own where the annotators marked no words for it.
 
     `labels` holds each type that fits. If `directed`, the first drug acts on the second.
-    `by_example` marks a pair that the annotators gave only through the class of one drug.
+    A pair has a `link` if the annotators gave it only through one: from a class to an `EXAMPLE`,
+    or from a word such as "its" to its `ANTECEDENT`.
     """
 
     first: Extent | None
@@ -24,7 +27,7 @@ class Fact(NamedTuple):
     labels: tuple[str, ...]
     directed: bool = False
     exposure: str = ""
-    by_example: bool = False
+    link: str = ""
 
 
 class Statement(NamedTuple):

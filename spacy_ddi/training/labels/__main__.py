@@ -1,7 +1,8 @@
 from ..command import run
 from .drugs import drugs
+from .gather import gather
 from .score import score
 from .split import split
-from .train import lessons, train
+from .train import answers, student, teacher
 
-run(split, drugs, lessons, train, score)
+run(split, drugs, gather, teacher, answers, student, score)

@@ -17,7 +17,7 @@ from ..class_patterns import find_classes, with_classes
 from ..distil.pool import passage_doc
 from ..evaluate import component
 from ..text import fingerprint
-from .split import held_out_fingerprints, read_statements
+from .split import held_out_texts, read_statements
 
 _A_WORDING = 4  # sentences for each wording of a class
 _LONGEST_NAME = 4  # words
@@ -33,7 +33,7 @@ def drugs(teacher: str, labels: Path, pool: Path, output: Path) -> None:
     nlp = spacy.load(teacher)
     find = component(nlp, "ddi_drugs").find
     annotated = [s for s in read_statements(labels / "train.jsonl") if s.mentions]
-    texts = list(_with_new_classes(pool, held_out_fingerprints(labels)))
+    texts = list(_with_new_classes(pool, set(map(fingerprint, held_out_texts(labels)))))
     found = [with_classes(passage) for passage in map(Passage, texts, find(texts))]
     found += 2 * list(map(_completed, annotated, find([s.text for s in annotated])))
     write_docs((passage_doc(nlp, passage) for passage in found), output)

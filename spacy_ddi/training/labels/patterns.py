@@ -14,16 +14,27 @@ NO_CHANGE = "="  # as a fact's exposure: the text is known to give none
 
 _RULE = re.compile(r"(\w+)( >)?(?: (\w+|=))?: (.*)")
 _SLOT = re.compile(r"\{(\w+)\}")
-_DRUG = re.compile(r"\b([abx])drug\d")
+_DRUG = re.compile(r"\b([abxyk])drug\d+(?P<class>s)?")
+_RUN_IN = 0.06  # the share of sentences with a class before them, as a heading that lost its line
 _LISTS = (
-    *["@1"] * 9,
+    *["@1"] * 10,
+    *["@1s"] * 3,  # a plural is a class
     "@1 or @2",
+    "@1s or @2s",
+    "@1, @2s and @3",
+    "the @K @1",
+    "the @K @1 and @2",
+    "@1 (a @K)",
+    "@1 (@2)",
+    "@1 (250 mg) or @2 (40 mg)",
+    "@1 (@K), @2 (@K) or @3",
     "@1 and @2",
     "@1, @2, or @3",
     "@1, @2, @3 and @4",
-    "@1 (e.g., @2, @3)",
-    "@1 such as @2",
-    "@1, including @2 and @3,",
+    "@1s (e.g., @2, @3)",
+    "@1s such as @2",
+    "@1s such as @2s, @3 or @4s",
+    "@1s, including @2 and @3,",
 )
 
 
@@ -60,18 +71,25 @@ def _statement(text: str, label: str, directed: bool, change: str, rng: random.R
     own = (absent or [side.lower() for side in above] or [rng.choice("ab")])[0]
     if above and re.fullmatch(r"[\d. ]*@[AB]", text.partition("\n")[0]):  # a heading is the other
         own = "b" if above == ["A"] else "a"
+    if "\n" not in text and len(absent) < 2 and rng.random() < _RUN_IN:
+        text = f"{rng.choice(['', '7.1 '])}{'b' if own == 'a' else 'a'}drug0s {text}"
     for side in "abx":
         listed = side != own and text.count(f"@{side.upper()}") == 1
         words = rng.choice(_LISTS) if listed else "@1"
-        text = text.replace(f"@{side.upper()}", words.replace("@", f"{side}drug"))
+        text = text.replace(f"@{side.upper()}", re.sub(r"@(?=\d)", f"{side}drug", words))
+    text = re.sub("@Y", lambda slot: f"ydrug{slot.start()}", text)
+    text = re.sub("@K", lambda slot: f"kdrug{slot.start()}s", text)
     text = re.sub(r" +(?=[ ,.])|^ +|(?<=\n) +", "", text)
-    drugs = {Mention(*match.span(), "drug"): match[1] for match in _DRUG.finditer(text)}
+    drugs = {
+        Mention(*match.span(), "group" if match["class"] else "drug"): match[1]
+        for match in _DRUG.finditer(text)
+    }
     acting, affected = ([m[:2] for m, side in drugs.items() if side == s] for s in "ab")
     implied: list[Any] = [None]
     pairs = product(acting or implied, affected or implied)
     facts = [Fact(a, b, (label,), directed, change) for a, b in pairs]
     for first, second in combinations(drugs, 2):  # what a bystander does is left open
-        if label != NONE and (drugs[first] == "x") != (drugs[second] == "x"):
+        if label != NONE and {drugs[first], drugs[second]} in ({"a", "x"}, {"b", "x"}):
             facts.append(Fact(first[:2], second[:2], ()))
     subject = (f"{own}drug1",) if absent or "\n" in text or rng.random() < 0.4 else ()
     return Statement("made", "", (), subject, text, tuple(drugs), tuple(facts))

@@ -9,7 +9,7 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...corpus.label_sets.statements import Fact, Statement
+from ...corpus.label_sets.statements import EXAMPLE, Fact, Statement
 from ...extensions import get_ddis, get_denied, get_inferred, set_subject
 from ...labels.subject import OWN, subject_of
 from ...schema import CLASS_TYPES, DENIED, Extent, Mention
@@ -90,7 +90,7 @@ def _extents(finding: Any) -> Pair:
 
 
 def _gold_pairs(statement: Statement, examples: bool = False) -> list[Pair]:
-    facts = (fact for fact in statement.facts if examples or not fact.by_example)
+    facts = (fact for fact in statement.facts if fact.link in ("", EXAMPLE * examples))
     return list({frozenset(fact[:2]): fact[:2] for fact in facts}.values())
 
 
@@ -182,7 +182,7 @@ def exposures(items: Sequence[Read]) -> dict[str, Any]:
     counts: Counter[str] = Counter()
     for statement, doc in items:
         findings = [f for f in (*get_ddis(doc), *get_inferred(doc)) if f.exposure]
-        for fact in {f[:2]: f for f in statement.facts if f.exposure and not f.by_example}.values():
+        for fact in {f[:2]: f for f in statement.facts if f.exposure and not f.link}.values():
             drug = fact.first or fact.second
             given = [
                 f

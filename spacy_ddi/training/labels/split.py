@@ -90,9 +90,8 @@ def read_statements(path: Path) -> list[Statement]:
     ]
 
 
-def held_out_fingerprints(labels: Path) -> set[str]:
-    parts = (read_statements(labels / f"{part}.jsonl") for part in PARTS[1:])
-    return {fingerprint(statement.text) for part in parts for statement in part}
+def held_out_texts(labels: Path) -> list[str]:
+    return [s.text for part in PARTS[1:] for s in read_statements(labels / f"{part}.jsonl")]
 
 
 def _blind_fingerprint(statement: Statement) -> str:

@@ -1,132 +1,217 @@
-"""Gather the label model's lessons, and train it."""
+"""The steps that make the label model: teachers, their answers, and a student."""
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-import spacy
-import srsly
+import numpy as np
 import torch
-from spacy.tokens import Doc
-from spacy.util import fix_random_seed, minibatch
-from tqdm import tqdm
+from spacy.util import fix_random_seed
+from torch import Tensor
 
-from ...candidates.targets import gold_mentions, gold_sentences
-from ...corpus.files import read_docs
-from ...corpus.label_sets.statements import Fact, Statement
-from ...extensions import get_ddis
-from ...labels.layout import Page
-from ...labels.model import COLUMNS, label_model
+from ...candidates.views import DRUG1, Words
+from ...classifiers.neural.classifier import PairClassifier, PairNet, neural_classifier
+from ...classifiers.neural.transformer import PairTransformer
+from ...devices import torch_device, use_gpu
+from ...labels.model import COLUMNS, VERDICTS, label_model
+from ...labels.readings import BREAK, CLASS, IMPLIED, LABEL, label_view
+from ...labels.subject import KIN, OWN
 from ...nets.wrapper import net_of
-from ...pipeline.drugs import passages
-from ...schema import Mention
-from ..evaluate import component
-from ..text import fingerprint
-from .distant import distant_lessons, main_drug
-from .lessons import Lesson, statement_lessons
-from .patterns import made_statements
-from .split import held_out_fingerprints, read_statements
+from ...schema import DENIED
+from ..distil.teaching import ask, interest, learn, softened
+from ..distil.variants import similar_words, variants
+from ..distil.views import Taught, lengths_of, read_views, write_views
+from ..fitting import fit, like_lengths
+from .lessons import Lesson, read_lessons
 
-_ANNOTATED = ("nlm", "tac", "pk")  # an epoch has all their lessons, and the positive ones twice
+_ANNOTATED = ("nlm", "tac", "pk")  # an epoch has all their lessons
 # How many lessons of each other source an epoch has.
 _AN_EPOCH = {
-    "2013": 5500,
+    "2013": 7000,
     "made": 5000,
-    "interactions": 3000,
-    "denials": 700,
-    "quiet": 1300,
-    "warnings": 1200,
-    "papers": 1500,
+    "interactions": 1200,
+    "denials": 500,
+    "quiet": 900,
+    "warnings": 700,
+    "papers": 900,
 }
-_BATCH, _POOL = 48, 40
-_A_SENTENCE = 12  # lessons from the 2013 corpus
+# What an encoder reads for each marker.
+_SPELLING = {
+    LABEL: "label #",
+    IMPLIED: "and #",
+    BREAK: "//",
+    CLASS: "class",
+    f"<{OWN}>": "our",
+    f"<{KIN}>": "our own",
+}
+_VERDICT = COLUMNS[0]
+_RULED_OUT = 6.0  # by which a lesson lowers the logit of an answer that it does not allow
+_LESSON_SOURCES = 0.3  # the share of the variants that come from annotated sentences
+_MADE_LESSONS = 15_000  # that the student gets
+_LESSON_REPEATS = 3
+_POSSIBLE = 0.05  # the probability of a mechanism or a denial from which a direction stands
 
 
-def lessons(recogniser: str, corpus: Path, text: Path, output: Path) -> None:
-    """Write the lessons from CORPUS and the unlabelled TEXT, with RECOGNISER's drugs."""
-    nlp, rng = spacy.load(recogniser), random.Random(0)
-    pipe = component(nlp, "ddi_drugs")
-    barred = held_out_fingerprints(corpus / "labels") | {
-        fingerprint(passage.text)
-        for name in ("dev", "test", "test_ner")
-        for doc in read_docs(nlp, corpus / f"{name}.spacy")
-        for passage in passages(doc)
-    }
-    found: dict[str, list[Lesson]] = {source: [] for source in (*_ANNOTATED, *_AN_EPOCH)}
-    found |= distant_lessons(text, pipe.find, barred)
-    annotated = read_statements(corpus / "labels" / "train.jsonl")
-    drugs = pipe.find([s.text for s in annotated], subjects=[s.subject for s in annotated])
-    for s, ours in zip(annotated, drugs, strict=True):
-        missed = [m for m in s.mentions if not any(map(m.overlaps, ours))]
-        found[s.source] += statement_lessons(s, sorted(ours + missed))
-    for doc in read_docs(nlp, corpus / "train.spacy"):
-        for s in _statements_2013(doc):
-            own = list(dict.fromkeys(statement_lessons(s, s.mentions)))
-            found["2013"] += rng.sample(own, min(len(own), _A_SENTENCE))
-    for s in made_statements(25_000, rng):
-        own = list(statement_lessons(s, s.mentions))
-        found["made"] += rng.sample(own, min(len(own), 2))
-    found = {source: list(dict.fromkeys(group)) for source, group in found.items()}
-    srsly.write_msgpack(output, found)
-    print(", ".join(f"{len(group):,} {source}" for source, group in found.items()))
+def _teacher_model(encoder: str = "") -> PairClassifier:
+    return neural_classifier(PairTransformer(encoder=encoder, markers=_SPELLING), label_view)
 
 
-def _statements_2013(doc: Doc) -> Iterator[Statement]:
-    text, ddis = doc.text, get_ddis(doc)
-    subject = main_drug(Page(text, (), gold_mentions(doc)))
-    for sentence in gold_sentences(doc):
-        at = sentence.start
-        facts = []
-        for ddi in ddis:
-            first, second = ((d["start"] - at, d["end"] - at) for d in (ddi["drug1"], ddi["drug2"]))
-            if 0 <= first[0] < sentence.end - at:
-                facts.append(Fact(first, second, (ddi.label,)))
-        mentions = tuple(Mention(m.start - at, m.end - at, m.label) for m in sentence.mentions)
-        yield Statement("2013", "", (), subject, text[at : sentence.end], mentions, tuple(facts))
+def _save(model: PairClassifier, path: Path) -> None:
+    net_of(model).round_to_half()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    model.to_disk(path)
 
 
-def train(lessons: Path, vectors: Path, output: Path, epochs: int = 10) -> None:
-    """Train the label model on LESSONS, and write it to OUTPUT in half precision."""
-    fix_random_seed(0)
-    stored: Any = srsly.read_msgpack(lessons, use_list=False)
-    sources = {source: [Lesson(*item) for item in group] for source, group in stored.items()}
-    model = label_model(str(vectors))
+def teacher(
+    gathered: Path,
+    encoder: Path,
+    output: Path,
+    seed: int = 0,
+    steps: int = 1400,
+    rate: float = 4e-5,
+    gpu_id: int = -1,
+) -> None:
+    """Fine-tune ENCODER on the lessons in GATHERED, into a file in the folder OUTPUT."""
+    use_gpu(gpu_id)
+    fix_random_seed(seed)
+    model = _teacher_model(str(encoder))
     net = net_of(model)
-    drawn = [list(_batches(sources)) for _ in range(epochs)]
-    net.prepare([item.view for batch in drawn[0] for item in batch], COLUMNS[-1].stop)
-    net.dropout = 0.3
-    batches = [batch for epoch in drawn for batch in epoch]
-    optimizer = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, 5e-3, total_steps=len(batches), pct_start=0.1, anneal_strategy="linear"
-    )
-    for batch in tqdm(batches, mininterval=30):
-        allowed = torch.tensor([item.allowed for item in batch])
-        partial_loss(net([item.view for item in batch]), allowed).backward()
-        torch.nn.utils.clip_grad_norm_(net.parameters(), 2.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        schedule.step()
-    net.round_to_half()
-    output.parent.mkdir(parents=True, exist_ok=True)
-    model.to_disk(output)
+    net.prepare([], COLUMNS[-1].stop)
+    net.to(torch_device()).dropout = 0.1
+    study(net, read_lessons(gathered / "lessons.msgpack"), steps=steps, rate=rate)
+    _save(model, output / f"{seed}-{encoder.name}")
 
 
-def partial_loss(logits: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:
+def study(
+    net: PairNet, sources: Mapping[str, Sequence[Lesson]], *, steps: int, rate: float
+) -> None:
+    def batches() -> Iterator[list[Lesson]]:
+        while True:
+            epoch = _epoch(sources)
+            lengths = lengths_of([item.view for item in epoch])
+            for rows in like_lengths(np.arange(len(epoch)), lengths, size=64, pool=4):
+                yield [epoch[i] for i in rows]
+
+    def loss(batch: Sequence[Lesson]) -> Tensor:
+        allowed = net.tensor([item.allowed for item in batch])
+        return partial_loss(net([item.view for item in batch]), allowed)
+
+    fit(net, batches(), loss, steps=steps, rate=rate, decay=0.01)
+
+
+def partial_loss(logits: Tensor, allowed: Tensor) -> Tensor:
     """For each question, minus the log of the probability of all its allowed answers together."""
     kept = logits.masked_fill(~allowed, -1e4)
     losses = [logits[:, part].logsumexp(1) - kept[:, part].logsumexp(1) for part in COLUMNS]
     return torch.stack(losses).sum(0).mean()
 
 
-def _batches(sources: Mapping[str, Sequence[Lesson]]) -> Iterator[list[Lesson]]:
-    epoch = [item for source in _ANNOTATED for item in sources[source]]
-    epoch += [item for item in epoch if not item.allowed[0]]
-    for source, count in _AN_EPOCH.items():
-        epoch += random.sample(sources[source], min(len(sources[source]), count))
-    random.shuffle(epoch)
-    for pool in minibatch(epoch, _POOL * _BATCH):
-        batches = list(minibatch(sorted(pool, key=lambda item: len(item.view)), _BATCH))
-        random.shuffle(batches)
-        yield from batches
+def _epoch(sources: Mapping[str, Sequence[Lesson]]) -> list[Lesson]:
+    return [
+        item
+        for source, group in sources.items()
+        for item in random.sample(group, min(len(group), _AN_EPOCH.get(source, len(group))))
+    ]
+
+
+def read_teachers(folder: Path) -> list[PairNet]:
+    return [net_of(_teacher_model().from_disk(path)) for path in sorted(folder.iterdir())]
+
+
+def answers(
+    gathered: Path,
+    teachers: Path,
+    vectors: Path,
+    output: Path,
+    made: int = 400_000,
+    gpu_id: int = -1,
+) -> None:
+    """Have the TEACHERS label the views in GATHERED and --made variants of them, and settle what
+    its lessons leave open. Write all three to the folder OUTPUT."""
+    use_gpu(gpu_id)
+    fix_random_seed(0)
+    nets, sources = read_teachers(teachers), read_lessons(gathered / "lessons.msgpack")
+    annotated = [item for source in (*_ANNOTATED, "2013") for item in sources.get(source, ())]
+    lessons = annotated + sources["made"][:_MADE_LESSONS]
+    known = [item.view for item in lessons]
+    ruled_out = ~np.array([item.allowed for item in lessons])
+    settled = ask(nets, known, most=1) - _RULED_OUT * ruled_out
+    write_views(output / "lessons.msgpack", known, settled)
+
+    natural = read_views(gathered / "views.msgpack").views
+    logits = ask(nets, natural, most=3, question=_VERDICT)
+    write_views(output / "natural.msgpack", natural, logits)
+
+    own, other = interest(settled[: len(annotated), _VERDICT]), interest(logits[:, _VERDICT])
+    weights = [own * _LESSON_SOURCES / own.sum(), other * (1 - _LESSON_SOURCES) / other.sum()]
+    views = known[: len(annotated)] + natural
+    new = _variants(views, np.concatenate(weights), similar_words(vectors), made)
+    write_views(output / "made.msgpack", new, ask(nets, new, most=1))
+
+
+def _opening(view: Words) -> Words:
+    """The markers that start a view of this form."""
+    return (DRUG1, IMPLIED) if IMPLIED in view else (LABEL,) if LABEL in view else ()
+
+
+def _variants(
+    views: Sequence[Words], weights: np.ndarray, similar: Mapping[str, Sequence[str]], count: int
+) -> list[Words]:
+    """Variants within each form of view, less those that lose or move its markers."""
+    forms: dict[Words, list[int]] = {}
+    for row, view in enumerate(views):
+        forms.setdefault(_opening(view), []).append(row)
+    made = []
+    for opening, rows in forms.items():
+        share = round(count * weights[rows].sum() / weights.sum())
+        made += [
+            view
+            for view in variants([views[row] for row in rows], weights[rows], similar, share)
+            if view[: len(opening)] == opening and not _opening(view[len(opening) :])
+        ]
+    return made
+
+
+def student(
+    taught: Path,
+    vectors: Path,
+    output: Path,
+    steps: int = 4000,
+    size: int = 768,
+    rate: float = 8e-3,
+    gpu_id: int = -1,
+) -> None:
+    """Train the label model on the answers in TAUGHT, and write it to OUTPUT."""
+    use_gpu(gpu_id)
+    fix_random_seed(0)
+    lessons, natural, made = (
+        read_views(taught / f"{name}.msgpack") for name in ("lessons", "natural", "made")
+    )
+    logits = np.concatenate([lessons.logits, natural.logits, made.logits])
+    everything = Taught(lessons.views + natural.views + made.views, directed(logits))
+    # An epoch has a natural view once, and up to twice more if it has much to teach.
+    extra = np.digitize(interest(natural.logits[:, _VERDICT]), [0.05, 0.2])
+    repeats = np.ones(len(logits), int)
+    repeats[: len(lessons.views)] = _LESSON_REPEATS
+    repeats[len(lessons.views) :][: len(extra)] += extra
+
+    model = label_model(str(vectors))
+    net = net_of(model)
+    net.prepare(lessons.views + natural.views, COLUMNS[-1].stop)
+    net.to(torch_device()).dropout = 0.1
+    rows = np.arange(len(repeats)).repeat(repeats)
+    learn(net, everything, rows, steps=steps, size=size, rate=rate, questions=COLUMNS)
+    _save(model, output)
+
+
+def directed(logits: np.ndarray) -> np.ndarray:
+    """The logits, with direction unsaid as far as a view is surely no mechanism and no denial.
+    No lesson taught the teachers what to answer there."""
+    kinetic = np.isin(VERDICTS, ("mechanism", DENIED))
+    kept = np.minimum(softened(logits[:, _VERDICT], 1) @ kinetic / _POSSIBLE, 1)[:, None]
+    logits = logits.copy()
+    for part in COLUMNS[1:]:
+        chances = softened(logits[:, part], 1) * kept
+        chances[:, -1:] += 1 - kept
+        logits[:, part] = np.log(chances + 1e-4)
+    return logits
