@@ -11,6 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import scale
 import spacy
 from baselines import bert_base, padded_scores
 from samples import annotate, count_words, seconds
@@ -26,6 +27,7 @@ from spacy_ddi.training.pretrain import pretrain
 
 PAPER = Path(__file__).parents[1] / "configs" / "paper.cfg"
 ROUNDS = 5  # rivals take turns, so that a busy moment slows them all
+FOR_WORKERS = 1_000_000  # words
 JOINED = "Ketoconazole increases the concentration of midazolam+triazolam. "
 
 COLD = """
@@ -185,7 +187,7 @@ def cold(sample):
     arguments = [doc._.ddis[0].sentence.text, *doc._.ddi_subject]
     for name, code in FIRST_RESULTS.items():
         command = [sys.executable, "-c", COLD.format(code), *arguments]
-        runs = [subprocess.run(command, capture_output=True, check=True) for _ in range(3)]
+        runs = [subprocess.run(command, capture_output=True, check=True) for _ in range(2)]
         taken = min(float(run.stdout.split()[-1]) for run in runs)
         yield f"First result from a cold start: {name}", f"{taken:.2f} s"
 
@@ -214,6 +216,20 @@ def training(sample):
     yield "Pretraining vectors, four passes", rate(value, "words", baseline)
 
 
+def workers(sample):
+    """The whole command's wall time and memory, on files that hold enough for two workers."""
+    texts = scale.read_texts(sample.paths)
+    if (words := sum(len(text.split()) for text in texts)) < FOR_WORKERS:
+        return
+    for shape in scale.SHAPES:
+        one, two = scale.two_against_one(texts, shape)
+        yield f"One worker: {shape}", rate(words / one.seconds, "words")
+        yield f"Two workers: {shape}", rate(words / two.seconds, "words", words / one.seconds)
+    peaks = scale.a_tenth(texts, shape).worker_peak, two.worker_peak
+    yield "A worker's peak memory: a tenth of the input; all", "{:.0f} MB; {:.0f} MB".format(*peaks)
+
+
 PARTS = {
-    part.__name__: part for part in (pipes, sentences, stages, classifiers, growth, cold, training)
+    part.__name__: part
+    for part in (pipes, sentences, stages, classifiers, growth, cold, training, workers)
 }

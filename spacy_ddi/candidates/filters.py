@@ -70,6 +70,8 @@ def _runs(gaps: Sequence[str]) -> Iterator[range]:
 
 def coordination(sentence: Sentence) -> Pairs:
     """Both drugs are items of one list of three or more."""
+    if len(sentence.mentions) < 3:
+        return
     gaps = _gaps(sentence)
     for items in _runs(gaps):
         joints = gaps[items.start : items.stop - 1]

@@ -44,7 +44,9 @@ class RowCache:
             self._rows, self._weights = {}, weights
         known = self._rows
         if new := [word for word in words if word not in known]:
-            known.update(zip(new, map(np.ndarray.tobytes, compute(new).numpy()), strict=True))
+            # BLAS rounds a very few rows differently, and results must not depend on the past.
+            computed = compute(new + new[:1] * (-len(new) % 8)).numpy()
+            known.update(zip(new, map(np.ndarray.tobytes, computed), strict=False))
         rows = bytearray().join(map(known.__getitem__, words))
         if len(known) > self.size:  # start again from this batch, which has the common words
             self._rows = {word: known[word] for word in words[: self.size // 2]}

@@ -13,6 +13,7 @@ from ..drugs.lexicon import Lexicon
 from ..drugs.passages import Passage, WordRun
 from ..errors import InputError
 from ..extensions import get_subject
+from ..labels.layout import Page
 from ..labels.subject import subject_of
 from ..schema import DRUG_LABELS, Extent, Mention
 from ..sentences import split_sentences
@@ -27,17 +28,18 @@ _SHARES_A_HEAD = re.compile(r"\w*\d\w*|[A-Z]{3,}\w*|Pgp|(?i:inhibitor|inducer|su
 
 def passages(reference: Doc) -> list[Passage]:
     """An annotated Doc's sentences."""
-    text, mentions = reference.text, gold_mentions(reference)
+    text = reference.text
+    page = Page(text, ensure_sentences(reference, text), gold_mentions(reference))
     return [
         Passage(
             text[start:end],
             [
                 Mention(m.start - start, m.end - start, m.label)
-                for m in mentions
-                if start <= m.start and m.end <= end
+                for m in page.drugs_in((start, end))
+                if m.end <= end
             ],
         )
-        for start, end in ensure_sentences(reference, text)
+        for start, end in page.sentences
     ]
 
 
