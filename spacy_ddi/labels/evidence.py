@@ -128,11 +128,13 @@ class Evidence:
         subject = self.subject or self._only_drug(setting.before)
         if not subject and setting.heading:
             subject, around = self._only_drug([setting.heading]), [setting.heading, *around]
-        if not subject:
+        if not subject or all(
+            subject.role(self._text(m), m.label) == OWN for m in sentence.mentions
+        ):
             return
         context = " ".join(self.page.text[start:end] for start, end in around)
         is_named = names_subject(sentence, subject)
-        suggests = self._suggests(sentence, context)
+        suggests = (setting.is_row or not is_named) and self._suggests(sentence, context)
         if setting.is_row and self.shares and self.subject and not suggests:
             self._asked.pop(sentence.mentions[0].start, None)  # the arms of a trial, side by side
         elif self.subject if is_named else suggests:
