@@ -1,5 +1,6 @@
 """The text that is timed, and pipelines that have not yet seen it."""
 
+import gc
 import time
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -66,6 +67,7 @@ class Sample:
         for name in components:
             nlp.add_pipe(name)
         annotate(nlp, self.early)
+        gc.collect()  # what loading left
         return nlp
 
     def ner(self):

@@ -1,5 +1,6 @@
 """The parts of `speed.py`. Each takes a `Sample`, and yields the name and value of its rows."""
 
+import gc
 import subprocess
 import sys
 import tempfile
@@ -32,12 +33,12 @@ JOINED = "Ketoconazole increases the concentration of midazolam+triazolam. "
 
 COLD = """
 import sys, time, spacy
-start = time.perf_counter()
+start = time.process_time()
 text, *subject = sys.argv[1:]
 try:
     {}
 finally:
-    print(time.perf_counter() - start)
+    print(time.process_time() - start)
 """
 FIRST_RESULTS = {
     "Python": "nlp = spacy.blank('en'); nlp.add_pipe('ddi_relation'); doc = nlp.make_doc(text); "
@@ -120,6 +121,7 @@ def stages(sample):
     with tempfile.TemporaryDirectory() as folder, ExitStack() as patches:
         rows = Path(folder, "rows.jsonl")
         write_results(extract(sample.early[-20:], nlp), rows)
+        gc.collect()
         for stage, owner, name in steps:
             patches.enter_context(patch.object(owner, name, Timed(stage, getattr(owner, name))))
         Timed("rows and writing", write_results)(extract(sample.timed, nlp), rows)
@@ -182,7 +184,7 @@ def growth(sample):
 
 
 def cold(sample):
-    """A new process's wall time beyond `import spacy`, on the first sentence with a result."""
+    """A new process's time beyond `import spacy`, on the first sentence with a result."""
     doc = next(doc for doc in sample.annotated if doc._.ddis)
     arguments = [doc._.ddis[0].sentence.text, *doc._.ddi_subject]
     for name, code in FIRST_RESULTS.items():
