@@ -1,8 +1,9 @@
 """Two workers against one, and memory at ten times the input: `python benchmarks/scale.py FILE...`.
 
 FILE is anything that `spacy-ddi extract` reads. Its texts are written again as many small files and
-as one large file, and the whole command is timed on each, from a cold start. It takes about three
-minutes, and needs two idle cores.
+as one large file, and the whole command is timed on each, from a cold start. It needs two idle
+cores, and takes a few minutes. Each worker spends some seconds on starting and on filling its
+caches, so fewer `--words` give a lower ratio.
 """
 
 import argparse
@@ -23,7 +24,7 @@ import psutil
 
 from spacy_ddi.documents import Document, read_documents
 
-WORDS = 4_000_000
+WORDS = 5_000_000
 SHAPES = ("many files", "one PubMed file")
 
 # Most of a real citation is authors and headings, which the reader has to get through.
@@ -100,12 +101,14 @@ def measure(texts, shape, worker_counts):
 
 def _run(path, workers):
     command = [sys.executable, "-m", "spacy_ddi", "extract", path.name, "-qo", "rows.jsonl"]
-    cpu, peaks = {}, {}
+    cpu, peaks, children = {}, {}, []
     start = time.perf_counter()
     parent = psutil.Popen([*command, f"--workers={workers}"], cwd=path.parent)
     while parent.poll() is None:
         with suppress(psutil.Error, OSError):
-            for process in (parent, *parent.children()):
+            if workers > 1 and len(children) <= workers:  # slow, so only until all have started
+                children = parent.children()
+            for process in (parent, *children):
                 cpu[process.pid] = sum(process.cpu_times()[:2])
                 peaks[process.pid] = max(peaks.get(process.pid, 0), _megabytes(process))
         with suppress(psutil.TimeoutExpired):
