@@ -30,6 +30,7 @@ _SUGGESTS = re.compile(
     r"not (?:be )?(?:use|give|administ|exceed|drink|eat|consume|mix)|limit|[↑↓↔]|no change",
 )
 KINETIC = r"pharmacokinet|clearance|auc\b|c ?max|concentration|absorption|metaboli|exposure"
+_KINETIC = re.compile(rf"{KINETIC}|levels?\b|bioavail|half-li|elimination|excretion|c ?min\b")
 _INTERPLAY = re.compile(
     rf"{TOGETHER}|{KINETIC}|inhibit(?!or)|block(?!er)|induc|enhanc|attenuat|revers|pretreat|"
     r"half-li|level|abolish|augment|suppress|presence|toxic",
@@ -59,6 +60,10 @@ def may_deny(text: str) -> bool:
 def may_imply(text: str) -> bool:
     """Whether the text has any word by which labels speak of interactions."""
     return bool(_SUGGESTS.search(text.lower()))
+
+
+def may_be_kinetic(text: str) -> bool:
+    return bool(_KINETIC.search(text.lower()))
 
 
 def is_about_treatment(text: str) -> bool:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
+from ..candidates.filters import special_case
 from ..candidates.pairs import Candidate, Sentence
 from ..schema import CLASS_TYPES, DENIED, OPPOSITE, TYPES, Mention, inference, interaction
-from .cues import contradicts, is_about_treatment, is_measured, may_deny, may_imply
+from .cues import contradicts, is_about_treatment, is_measured, may_be_kinetic, may_deny, may_imply
 from .layout import Page, Setting, is_quiet, settings
 from .model import VERDICTS, Answer
 from .readings import drug_name, name_pair, names_subject, partners, role_in, with_subject
@@ -27,6 +28,7 @@ BYSTANDER_ODDS = 0.4  # for a pair on a label that is neither its drug nor its c
 QUIET_ODDS = 0.1  # in a quiet section; twice over for an inferred pair
 DENIAL, SURE_DENIAL = 0.5, 0.8
 DOUBT = 0.05  # below this, the label model overrules the relation model on a trial's drugs
+HOPE, SURE_MECHANISM = 0.01, 0.9  # from these, the label model adds a mechanism without a subject
 SURE, SURE_IF_INFERRED = 0.75, 0.95  # a wrong direction is worse than none
 _CERTAIN = Answer(np.eye(len(VERDICTS))[1], np.zeros(0), np.zeros(0))  # of an interaction
 
@@ -116,12 +118,18 @@ class Evidence:
 
     def _add_pairs(self, sentence: Sentence, pairs: Sequence[Judged]) -> None:
         reading = with_subject(sentence, self.subject)
-        all_matter = self.subject or may_deny(self._text(sentence))
+        least = self._least_score(self._text(sentence))
         for pair in pairs:
-            if all_matter or pair.score >= self.threshold:
+            if pair.score >= least:
                 candidate = Candidate(reading, *pair.candidate[1:])
                 if OTHER in self._roles(candidate) or OWN not in self._roles(candidate):
                     self._asked[sentence.mentions[0].start].pairs[candidate] = pair
+
+    def _least_score(self, text: str) -> float:
+        """What a pair needs from the relation model, for the label model to be asked."""
+        if self.subject or may_deny(text):
+            return 0
+        return min(HOPE, self.threshold) if self.shares and may_be_kinetic(text) else self.threshold
 
     def _add_partners(self, sentence: Sentence, setting: Setting) -> None:
         around = [*setting.before, *setting.after]
@@ -194,7 +202,9 @@ class Evidence:
             earlier = len(found.denied)
             for group, fronted in self._groups(asked):
                 self._decide_pair(asked, group, fronted, answers, found)
-            found.denied[earlier:] = self._across_sides(found.denied[earlier:])
+            if denials := found.denied[earlier:]:
+                sentence = next(iter(asked.pairs)).sentence
+                found.denied[earlier:] = self._across_sides(self._of_examples(denials, sentence))
             for group in asked.partners_by_name().values() if asked.implied else ():
                 self._decide_partner(asked, group, answers, found)
         return found
@@ -211,8 +221,8 @@ class Evidence:
         verdicts: list[Verdict] = [(c, asked.pairs[c].label, asked.pairs[c].score) for c in group]
         if self.shares and self.subject:
             verdicts = [self._blended(asked, group, fronted, answers)]
-        elif self.shares and self.threshold and self._overruled(group, answers):
-            verdicts = []
+        elif self.shares and self.threshold:
+            verdicts = self._reviewed(asked, group, verdicts, answers)
         verdicts = [verdict for verdict in verdicts if verdict[2] >= self.threshold]
         findings = found.stated
         if not verdicts:
@@ -225,18 +235,52 @@ class Evidence:
                 direction = self._direction(candidate, label, answers[candidate], SURE)
                 findings.append(interaction(*candidate.drugs, label, score) | direction)
 
+    def _of_examples(self, denials: Sequence[Finding], sentence: Sentence) -> list[Finding]:
+        """Drop the denial of a class whose examples are denied too. A study of "antacids (calcium
+        carbonate)" does not clear all antacids."""
+        drugs, name = sentence.mentions, self.page.name
+        examples = {
+            (name(drugs[general]), name(drugs[example]))
+            for general, example in special_case(sentence)
+            if drugs[general].label in CLASS_TYPES
+        }
+        pairs = [set(self._names(denial)) for denial in denials]
+        return [
+            denial
+            for denial, pair in zip(denials, pairs, strict=True)
+            if not any(a in pair and pair - {a} | {b} in pairs for a, b in examples)
+        ]
+
+    def _names(self, finding: Finding) -> list[str]:
+        return [self.page.name(Mention(**finding[drug])) for drug in OPPOSITE]
+
     def _across_sides(self, denials: Sequence[Finding]) -> list[Finding]:
         """Drop the denial of two drugs that are both more surely denied with a third: in "A did
         not affect B or C", B and C stand on one side."""
         kept = []
         denied_with: dict[str, set[str]] = defaultdict(set)
         for denial in sorted(denials, key=lambda finding: -finding["score"]):
-            first, second = (self.page.name(Mention(**denial[drug])) for drug in OPPOSITE)
+            first, second = self._names(denial)
             if denied_with[first].isdisjoint(denied_with[second]):
                 denied_with[first].add(second)
                 denied_with[second].add(first)
                 kept.append(denial)
         return kept
+
+    def _reviewed(
+        self, asked: _Asked, group: Sequence[Candidate], verdicts: list[Verdict], answers: Answers
+    ) -> list[Verdict]:
+        """Without a subject the relation model's verdicts stand, unless the label model is sure."""
+        if self._overruled(group, answers):
+            return []
+        is_sure = max(answers[c].mechanism for c in group) >= SURE_MECHANISM
+        if not is_sure or not may_be_kinetic(self._text(group[0].sentence)):
+            return verdicts
+        if max(score for _, _, score in verdicts) < self.threshold:
+            return [self._blended(asked, group, (), answers)]
+        return [
+            (c, _mixed_type(asked.pairs[c], answers[c], RELATION_SHARE), s) for c, _, s in verdicts
+        ]
 
     def _overruled(self, group: Sequence[Candidate], answers: Answers) -> bool:
         """Whether a pair is surely denied, or surely a comparison, a regimen or the like."""
@@ -259,9 +303,9 @@ class Evidence:
         score = share * judged.score + (1 - share) * answers[best].interacts
         if fronted:
             score += PARTNER_SHARE * (max(answers[c].interacts for c in fronted) - score)
-        types = share * judged.types + (1 - share) * answers[best].types
-        odds = self.odds * (BYSTANDER_ODDS if self._roles(best) == {OTHER} else 1)
-        return best, TYPES[types.argmax()], _with_odds(score, odds)
+        is_bystander = self.subject and self._roles(best) == {OTHER}
+        odds = self.odds * (BYSTANDER_ODDS if is_bystander else 1)
+        return best, _mixed_type(judged, answers[best], share), _with_odds(score, odds)
 
     def _decide_partner(
         self, asked: _Asked, group: Sequence[Candidate], answers: Answers, found: Findings
@@ -301,6 +345,10 @@ class Evidence:
         )
         measured = any(is_measured(name.lower(), sentence) for name in names)
         return measured or (any(may_be_brand) and one_product(*names))
+
+
+def _mixed_type(judged: Judged, answer: Answer, share: float) -> str:
+    return TYPES[(share * judged.types + (1 - share) * answer.types).argmax()]
 
 
 def _with_odds(probability: float, odds: float) -> float:

@@ -8,10 +8,10 @@ import numpy as np
 from thinc.api import to_numpy
 
 from ..candidates.pairs import Candidate
-from ..candidates.views import folded_view
 from ..classifiers.neural.classifier import PairClassifier, neural_classifier
 from ..classifiers.neural.cnn import PairCNN
 from ..schema import DENIED, EXPOSURES, NONE, TYPES
+from .readings import label_view
 
 UNSAID = ""
 VERDICTS = (NONE, *TYPES, DENIED)
@@ -37,7 +37,7 @@ def label_model(vectors: str | None = None) -> PairClassifier:
         vectors=vectors,
         max_words=12_000,
     )
-    return neural_classifier(net, folded_view)
+    return neural_classifier(net, label_view)
 
 
 class Answer(NamedTuple):
@@ -54,6 +54,10 @@ class Answer(NamedTuple):
     @property
     def interacts(self) -> float:
         return float(self.types.sum())
+
+    @property
+    def mechanism(self) -> float:
+        return float(self.verdicts[VERDICTS.index("mechanism")])
 
     @property
     def denied(self) -> float:
