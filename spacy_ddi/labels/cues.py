@@ -31,13 +31,24 @@ _SUGGESTS = re.compile(
 )
 KINETIC = r"pharmacokinet|clearance|auc\b|c ?max|concentration|absorption|metaboli|exposure"
 _KINETIC = re.compile(rf"{KINETIC}|levels?\b|bioavail|half-li|elimination|excretion|c ?min\b")
+_GIVEN_TOGETHER = re.compile(
+    r"concomitant(?:ly| (?:use|admin))|concurrent(?:ly| (?:use|admin))|co-?administ|together with|"
+    r"given with|administered with|pretreat|inhibitors? of cyp|cyp ?\w+ (?:inhibitor|inducer)"
+)
+_CHANGES = re.compile(r"increas|decreas|reduc|elevat|lower|higher|rais")
 _INTERPLAY = re.compile(
     rf"{TOGETHER}|{KINETIC}|inhibit(?!or)|block(?!er)|induc|enhanc|attenuat|revers|pretreat|"
     r"half-li|level|abolish|augment|suppress|presence|toxic",
 )
 _TRIAL = re.compile(
-    r"patients|trial|regimen|chemotherapy|randomi|placebo|versus|compared|efficacy|\bthan\b"
+    r"patients|trial|regimen|chemotherapy|randomi|placebo|versus|compared|efficacy|\bthan\b|"
+    r"effective|treatment|therapy|benefi|tolerated|\bboth drugs"
 )
+_PRECLINICAL = re.compile(
+    r"in.vitro|protein.binding|binding (?:of|to)|microsom|"
+    r"\b(?:rats?|mice|dogs?|monkeys?|rabbits?)\b"
+)
+_CLINICAL = re.compile(r"in.vivo|clinical|subjects|volunteers|patients")
 _ANALYTES = frozenset(
     "sodium potassium calcium magnesium chloride phosphate phosphorus bicarbonate glucose albumin "
     "creatinine bilirubin cholesterol triglycerides hemoglobin urea lactate ammonia".split()
@@ -57,6 +68,11 @@ def may_deny(text: str) -> bool:
     return bool(NEGATION.search(text) and _DENIABLE.search(text.lower()))
 
 
+def is_preclinical(text: str) -> bool:
+    """Whether a result is from a test tube or an animal, which clears no two drugs for patients."""
+    return bool(_PRECLINICAL.search(text.lower())) and not _CLINICAL.search(text.lower())
+
+
 def may_imply(text: str) -> bool:
     """Whether the text has any word by which labels speak of interactions."""
     return bool(_SUGGESTS.search(text.lower()))
@@ -64,6 +80,11 @@ def may_imply(text: str) -> bool:
 
 def may_be_kinetic(text: str) -> bool:
     return bool(_KINETIC.search(text.lower()))
+
+
+def reports_change(text: str) -> bool:
+    """Whether something is said to rise or fall when drugs are given together."""
+    return bool(_GIVEN_TOGETHER.search(text := text.lower()) and _CHANGES.search(text))
 
 
 def is_about_treatment(text: str) -> bool:

@@ -20,8 +20,6 @@ CHANGES = (*EXPOSURES, UNSAID)
 QUESTIONS = (VERDICTS, ACTORS, CHANGES)
 COLUMNS = [slice(*ends) for ends in pairwise(accumulate(map(len, QUESTIONS), initial=0))]
 
-_SURE_CHANGE = 0.85
-
 
 def label_model(vectors: str | None = None) -> PairClassifier:
     net = PairCNN(
@@ -33,7 +31,7 @@ def label_model(vectors: str | None = None) -> PairClassifier:
         filter_widths=[3],
         pool_pieces=True,
         max_norm=None,
-        word_dropout=0.06,
+        word_dropout=0.08,
         vectors=vectors,
         max_words=12_000,
     )
@@ -62,13 +60,6 @@ class Answer(NamedTuple):
     @property
     def denied(self) -> float:
         return float(self.verdicts[-1])
-
-    def direction(self, sure: float) -> tuple[str, str]:
-        """Which drug acts, and how exposure to the other changes. What is not `sure` is unsaid."""
-        if self.actors.max() < sure or not (actor := ACTORS[self.actors.argmax()]):
-            return UNSAID, UNSAID
-        is_sure = self.changes.max() >= max(sure, _SURE_CHANGE)
-        return actor, CHANGES[self.changes.argmax()] if is_sure else UNSAID
 
 
 def ask(model: PairClassifier, candidates: Sequence[Candidate]) -> dict[Candidate, Answer]:

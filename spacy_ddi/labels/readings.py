@@ -1,6 +1,7 @@
 """Sentences as the label model reads them: with the label's own drug marked, or put in front."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from ..candidates.pairs import Candidate, Sentence
 from ..candidates.views import DRUG1, DRUG2, Words, folded_view
@@ -8,6 +9,7 @@ from ..schema import CLASS_TYPES, Extent, Mention
 from ..words import normal_words
 from .layout import Page, Setting
 from .subject import KIN, OTHER, OWN, Subject
+from .synonyms import merged_names
 
 # Like the views' markers, these cannot be spelled by any text.
 LABEL, IMPLIED, BREAK, CLASS = "<label>", "<implied>", "<break>", "<class>"
@@ -28,9 +30,11 @@ def label_view(candidate: Candidate) -> Words:
 
 
 def with_subject(sentence: Sentence, subject: Subject) -> Sentence:
-    """The sentence with all names of the subject made one, and those and its class marked."""
+    """The sentence with the names of each drug made one, and the subject and its class marked."""
     if not subject:
-        return sentence
+        reading = copy(sentence)
+        reading.names = merged_names(sentence)
+        return reading
     page = Page(sentence.doc_text, (), sentence.mentions)
     return _joined(sentence, page, [(sentence.start, sentence.end)], subject, [], [[LABEL]])
 
@@ -95,4 +99,6 @@ def _joined(
         gaps[-1] += normal_words(page.text[at:end])
     reading = Sentence(sentence.doc, page.text, sentence.start, sentence.end, mentions)
     reading.gaps, reading.names = gaps, names
+    merged = zip(names, merged_names(reading), strict=True)
+    reading.names = [name if _OWN_NAME in (name, new) else new for name, new in merged]
     return reading

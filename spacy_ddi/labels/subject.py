@@ -27,8 +27,8 @@ class Subject:
 
     def __init__(self, names: tuple[str, ...]) -> None:
         self.names = names
-        cores = {_core(part) for name in names for part in (name, *_AND.split(name))} - {""}
-        cores |= {_core(name) for core in cores for name in _ingredients(core)}
+        cores = {core_of(part) for name in names for part in (name, *_AND.split(name))} - {""}
+        cores |= {core_of(name) for core in cores for name in _ingredients(core)}
         self._spellings = {*cores, *map(name_key, names)}
         # Labels say "olmesartan" for "olmesartan medoxomil".
         firsts = {core.split()[0] for core in cores} - _FAMILIES
@@ -53,8 +53,8 @@ class Subject:
     def merged_name(self, name: str) -> str:
         """For a brand that the table of names lacks, the next of the product's names."""
         brand = self.names[0] if self.names[1:] and not self.names[0].islower() else None
-        is_brand = brand and _squeezed(_core(name)) == _squeezed(_core(brand))
-        return self.names[1] if is_brand and not _ingredients(_core(name)) else name
+        is_brand = brand and _squeezed(core_of(name)) == _squeezed(core_of(brand))
+        return self.names[1] if is_brand and not _ingredients(core_of(name)) else name
 
     def complete(self, text: str, mentions: Sequence[Mention]) -> list[Mention]:
         """Add the product's names that a recogniser missed. `mentions` are in text order."""
@@ -79,11 +79,11 @@ class Subject:
         return re.compile(rf"(?<!\w)(?:{either or '(?!)'})(?!\w)", re.IGNORECASE)
 
     def _is(self, name: str) -> bool:
-        core = _core(name)
+        core = core_of(name)
         if not self._keys.isdisjoint(map(_squeezed, (core, name_key(name)))):
             return True
         parts = _ingredients(core)
-        return bool(parts) and all(_squeezed(_core(part)) in self._keys for part in parts)
+        return bool(parts) and all(_squeezed(core_of(part)) in self._keys for part in parts)
 
 
 @lru_cache(maxsize=1000)
@@ -93,12 +93,13 @@ def subject_of(names: tuple[str, ...]) -> Subject:
 
 def one_product(first: str, second: str) -> bool:
     """Whether one name is a brand of the other, or of a combination that holds it."""
-    parts = [set(_ingredients(_core(name))) for name in (first, second)]
+    parts = [set(_ingredients(core_of(name))) for name in (first, second)]
     return all(parts) and (parts[0] <= parts[1] or parts[1] <= parts[0])
 
 
 @lru_cache(maxsize=50_000)
-def _core(name: str) -> str:
+def core_of(name: str) -> str:
+    """A name less its salt and dosage form."""
     return core_name(name_key(_SUFFIX.sub("", name.strip())))
 
 

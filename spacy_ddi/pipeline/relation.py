@@ -17,9 +17,11 @@ from ..candidates.targets import LabelledPair, labelled_pairs
 from ..devices import torch_device
 from ..errors import InputError
 from ..extensions import get_section, get_subject, set_ddis, set_denied, set_inferred, set_skipped
-from ..labels.evidence import Evidence, Judged, Weights
+from ..labels.blend import Judged
+from ..labels.evidence import Evidence
 from ..labels.layout import Page
 from ..labels.model import ask, label_model
+from ..labels.questions import Weights
 from ..labels.subject import subject_of
 from ..schema import NONE, TYPES
 from ..tokens import ensure_sentences

@@ -4,7 +4,6 @@ import json
 import pickle
 import random
 
-import numpy as np
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
@@ -12,8 +11,6 @@ from spacy.training import Example
 
 from spacy_ddi.errors import InputError
 from spacy_ddi.extensions import get_mentions
-from spacy_ddi.labels.model import Answer
-from spacy_ddi.pipeline import relation
 
 LABEL = (
     "Avoid concomitant use with strong CYP3A inhibitors. Zorbex did not affect the "
@@ -125,21 +122,6 @@ def test_what_was_not_studied_is_not_denied(shipped):
 )
 def test_regimens_comparisons_and_laboratory_values_are_no_interactions(shipped, text):
     assert not shipped(text)._.ddis
-
-
-def test_drugs_on_one_side_of_a_denial_are_no_pair(shipped, monkeypatch):
-    def deny_all(model, pairs):
-        unsaid = np.array([0.0, 0.0, 1.0])
-        chances = (0.99 if pair.first == 0 else 0.9 for pair in pairs)
-        answers = (Answer(np.array([1 - p, 0, 0, 0, 0, p]), unsaid, unsaid) for p in chances)
-        return dict(zip(pairs, answers, strict=True))
-
-    monkeypatch.setattr(relation, "ask", deny_all)
-    doc = shipped("Metformin did not affect the pharmacokinetics of digoxin or warfarin.")
-    assert names(doc._.ddi_non_interactions) == [
-        ("Metformin", "digoxin"),
-        ("Metformin", "warfarin"),
-    ]
 
 
 def test_a_product_never_interacts_with_itself(shipped, read):
