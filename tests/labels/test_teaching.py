@@ -19,7 +19,7 @@ from spacy_ddi.training.distil.views import read_views, write_views
 from spacy_ddi.training.evaluate import load
 from spacy_ddi.training.labels.gather import gather
 from spacy_ddi.training.labels.lessons import Lesson, read_lessons, write_lessons
-from spacy_ddi.training.labels.train import answers, directed, student, teacher
+from spacy_ddi.training.labels.teachers import answers, directed, student, teacher
 
 OPENINGS = [(DRUG1,), (LABEL, DRUG1), (DRUG1, IMPLIED)]
 MEANINGS = {"raises": "mechanism", "spares": "no_interaction", "versus": "none"}

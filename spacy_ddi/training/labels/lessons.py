@@ -23,6 +23,7 @@ from ...candidates.views import Words
 from ...corpus.label_sets.statements import Fact, Statement
 from ...labels.cues import NEGATION
 from ...labels.layout import Page, Setting, settings
+from ...labels.measured import stated_actor, stated_change
 from ...labels.model import ACTORS, CHANGES, UNSAID, VERDICTS
 from ...labels.readings import (
     drug_name,
@@ -52,11 +53,18 @@ def lesson(
     actor: str | None = None,
     change: str | None = None,
 ) -> Lesson:
-    """No verdicts, and None for the others, leave a question open."""
+    """No verdicts leave that question open. So does None for the others, unless the pair may be a
+    mechanism or is denied, and the words settle them."""
+    view = label_view(candidate)
+    if "mechanism" in verdicts or set(verdicts) == {DENIED}:
+        stated = stated_actor(view)
+        actor = stated if actor is None else actor
+        if change is None and stated and stated == actor and "mechanism" in verdicts:
+            change = stated_change(view)
     allowed = [verdict in verdicts or not verdicts for verdict in VERDICTS]
     allowed += [actor in (None, option) for option in ACTORS]
     allowed += [change in (None, option) for option in CHANGES]
-    return Lesson(label_view(candidate), tuple(allowed))
+    return Lesson(view, tuple(allowed))
 
 
 def write_lessons(path: Path, sources: Mapping[str, Sequence[Lesson]]) -> None:
@@ -70,6 +78,14 @@ def read_lessons(path: Path) -> dict[str, list[Lesson]]:
 
 def sentence_of(page: Page, setting: Setting) -> Sentence:
     return Sentence(_NO_DOC, page.text, *setting.sentence, page.drugs_in(setting.sentence))
+
+
+def as_read(pairs: Sequence[Candidate], subject: Subject | None = None) -> list[Candidate]:
+    """A sentence's pairs as the label model reads them."""
+    if not pairs:
+        return []
+    reading = with_subject(pairs[0].sentence, subject or subject_of(()))
+    return [Candidate(reading, *pair[1:]) for pair in pairs]
 
 
 def silence(text: str) -> tuple[str, ...]:
@@ -87,11 +103,10 @@ def statement_lessons(statement: Statement, mentions: Sequence[Mention]) -> Iter
         sentence = sentence_of(page, setting)
         if source != "tac":
             pairs = kept_pairs(sentence, FILTERS)
-            yield from _pair_lessons(pairs, statement, unmarked, on_label=False)
+            yield from _pair_lessons(as_read(pairs), statement, unmarked, on_label=False)
             if subject:
-                reading = with_subject(sentence, subject)
-                pairs = [Candidate(reading, *pair[1:]) for pair in pairs]
-                yield from _pair_lessons(pairs, statement, unmarked, on_label=True)
+                marked = as_read(pairs, subject)
+                yield from _pair_lessons(marked, statement, unmarked, on_label=True)
         if subject:
             candidates = partners(sentence, page, setting, subject)
             if source not in _NAMED_ONLY or names_subject(sentence, subject):

@@ -16,6 +16,7 @@ _RULE = re.compile(r"(\w+)( >)?(?: (\w+|=))?: (.*)")
 _SLOT = re.compile(r"\{(\w+)\}")
 _DRUG = re.compile(r"\b([abxyk])drug\d+(?P<class>s)?")
 _RUN_IN = 0.06  # the share of sentences with a class before them, as a heading that lost its line
+_TWO_NAMES = 0.05  # the share of single drugs that are written as "BRAND (ingredient)"
 _LISTS = (
     *["@1"] * 10,
     *["@1s"] * 3,  # a plural is a class
@@ -29,6 +30,10 @@ _LISTS = (
     "@1 (250 mg) or @2 (40 mg)",
     "@1 (@K), @2 (@K) or @3",
     "@1 and @2",
+    "either @1 or @2",
+    "@1 plus @2 (400 mg twice daily) or @3/@4",
+    "@1s (@2 30 mcg and @3 150 mcg)",
+    "potent @1s, such as @2, @3, or @4,",
     "@1, @2, or @3",
     "@1, @2, @3 and @4",
     "@1s (e.g., @2, @3)",
@@ -76,6 +81,8 @@ def _statement(text: str, label: str, directed: bool, change: str, rng: random.R
     for side in "abx":
         listed = side != own and text.count(f"@{side.upper()}") == 1
         words = rng.choice(_LISTS) if listed else "@1"
+        if words == "@1" and rng.random() < _TWO_NAMES:
+            words = "@1 (@1)"
         text = text.replace(f"@{side.upper()}", re.sub(r"@(?=\d)", f"{side}drug", words))
     text = re.sub("@Y", lambda slot: f"ydrug{slot.start()}", text)
     text = re.sub("@K", lambda slot: f"kdrug{slot.start()}s", text)
