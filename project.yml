@@ -26,7 +26,7 @@ directories: ["assets", "corpus", "vectors", "training", "metrics", "packages"]
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
   reproduce: [fetch, convert, vectors, table3]
-  release: [fetch, convert, names, vectors, pool, drugs-teacher, drugs-distil, labels-split, labels-drugs, drugs, views, adapt, teachers, distil, student, labels-gather, labels-teachers, labels-distil, labels, ship]
+  release: [fetch, convert, names, vectors, pool, drugs-teacher, drugs-distil, labels-split, labels-drugs, drugs, views, adapt, teachers, distil, student, labels-gather, labels, ship]
   ddi2011: [ddi2011-convert, ddi2011-members, fetch, vectors, ddi2011-neural, ddi2011-report]
 
 commands:
@@ -180,33 +180,17 @@ commands:
     outputs: [training/student/calibrated]
 
   - name: labels-gather
-    help: "Gather the label model's lessons, and views of the unlabelled text"
+    help: "Gather the label model's lessons"
     script:
-      - "python -m spacy_ddi.training.labels gather training/drugs/model-last corpus '${vars.text}' corpus/label_views"
+      - "python -m spacy_ddi.training.labels gather training/drugs/model-last corpus '${vars.text}' corpus/label_lessons"
     deps: [training/drugs/model-last, corpus/labels, corpus/train.spacy, "${vars.text}"]
-    outputs: [corpus/label_views]
-
-  - name: labels-teachers
-    help: "Fine-tune three teachers on the lessons"
-    script:
-      - "python -m spacy_ddi.training.labels teacher corpus/label_views training/encoders/roberta training/label_teachers --seed 0 --gpu-id ${vars.gpu_id}"
-      - "python -m spacy_ddi.training.labels teacher corpus/label_views training/encoders/bert training/label_teachers --seed 1 --gpu-id ${vars.gpu_id}"
-      - "python -m spacy_ddi.training.labels teacher corpus/label_views training/encoders/roberta training/label_teachers --seed 2 --gpu-id ${vars.gpu_id}"
-    deps: [corpus/label_views, training/encoders]
-    outputs: [training/label_teachers]
-
-  - name: labels-distil
-    help: "Have these teachers label the views, and variants of them"
-    script:
-      - "python -m spacy_ddi.training.labels answers corpus/label_views training/label_teachers '${vars.vectors}' corpus/label_answers --gpu-id ${vars.gpu_id}"
-    deps: [corpus/label_views, training/label_teachers, "${vars.vectors}"]
-    outputs: [corpus/label_answers]
+    outputs: [corpus/label_lessons]
 
   - name: labels
-    help: "Train the label model on their answers, and make it the package's own"
+    help: "Train the label model on them, and make it the package's own"
     script:
-      - "python -m spacy_ddi.training.labels student corpus/label_answers '${vars.vectors}' spacy_ddi/weights/labels/model --gpu-id ${vars.gpu_id}"
-    deps: [corpus/label_answers, "${vars.vectors}"]
+      - "python -m spacy_ddi.training.labels train corpus/label_lessons '${vars.vectors}' spacy_ddi/weights/labels/model --gpu-id ${vars.gpu_id}"
+    deps: [corpus/label_lessons, "${vars.vectors}"]
     outputs: [spacy_ddi/weights/labels/model]
 
   - name: ship
