@@ -29,7 +29,7 @@ Finding = dict[str, Any]
 DENIAL, SURE_DENIAL = 0.6, 0.8
 DOUBT = 0.15  # below this, the label model overrules the relation model on a trial's drugs
 FIRM = 0.9  # unless the relation model's score reaches this
-SURE_MECHANISM = 0.75  # from this, the label model adds a mechanism without a subject
+SURE_MECHANISM = 0.85  # from this, the label model adds a mechanism without a subject
 
 
 class Findings(NamedTuple):

@@ -56,6 +56,7 @@ def test_the_three_kinds_are_kept_apart(read):
             ["Warfarin"],
         ),
         ("Avoid grapefruit juice during treatment.", ["grapefruit juice"]),
+        ("Advise patients to avoid St. John's wort.", ["St. John's wort"]),
         ("Avoid use with CYP3A or P-gp inhibitors.", ["CYP3A", "P-gp inhibitors"]),
         ("Avoid drugs that prolong the QT interval.", ["drugs that prolong the QT interval"]),
         ("Patients were randomized to docetaxel or placebo.", []),
