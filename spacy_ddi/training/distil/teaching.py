@@ -15,7 +15,6 @@ from ..fitting import fit, like_lengths
 from .views import Taught, lengths_of
 
 TEMPERATURE = 2.0  # at which a teacher's doubts count for more (Hinton et al. 2015)
-_ALL = slice(None)
 _SURE = 0.99
 
 
@@ -35,14 +34,12 @@ def softened(logits: np.ndarray, temperature: float = TEMPERATURE) -> np.ndarray
     return torch.softmax(torch.from_numpy(logits) / temperature, dim=1).numpy()
 
 
-def ask(
-    teachers: Sequence[PairNet], views: Sequence[Words], *, most: int, question: slice = _ALL
-) -> np.ndarray:
+def ask(teachers: Sequence[PairNet], views: Sequence[Words], *, most: int) -> np.ndarray:
     """The mean logits of up to `most` teachers for each view. Each view starts with another
-    teacher, and those after its first two read it only if one of these is unsure of `question`."""
+    teacher, and those after its first two read it only if one of these is unsure."""
     total = np.zeros((len(views), teachers[0].sizes["labels"]), np.float32)
     votes = np.zeros((len(views), 1), np.float32)
-    least = np.ones_like(total[:, question])
+    least = np.ones_like(total)
     waiting = np.arange(len(views))
     for turn in tqdm(range(min(most, len(teachers))), desc="Asking teachers"):
         if turn == 2:
@@ -51,7 +48,7 @@ def ask(
             rows = waiting[(waiting + turn) % len(teachers) == number]
             logits = logits_of(teacher, [views[i] for i in rows.tolist()])
             total[rows] += logits
-            least[rows] = np.minimum(least[rows], softened(logits[:, question], 1))
+            least[rows] = np.minimum(least[rows], softened(logits, 1))
         votes[waiting] += 1
     return total / votes
 
@@ -63,14 +60,7 @@ def interest(logits: np.ndarray) -> np.ndarray:
 
 
 def learn(
-    student: PairNet,
-    taught: Taught,
-    rows: np.ndarray,
-    *,
-    steps: int,
-    size: int,
-    rate: float,
-    questions: Sequence[slice] = (_ALL,),
+    student: PairNet, taught: Taught, rows: np.ndarray, *, steps: int, size: int, rate: float
 ) -> None:
     """Match the answers to these `rows`, which may repeat, in batches of `size`."""
     lengths = lengths_of(taught.views)
@@ -79,15 +69,11 @@ def learn(
         while True:
             yield from like_lengths(rows, lengths, size, pool=8)
 
-    loss = partial(_mismatch, student, taught, questions)
+    loss = partial(_mismatch, student, taught)
     fit(student, batches(), loss, steps=steps, rate=rate)
 
 
-def _mismatch(net: PairNet, taught: Taught, questions: Sequence[slice], rows: np.ndarray) -> Tensor:
+def _mismatch(net: PairNet, taught: Taught, rows: np.ndarray) -> Tensor:
     wanted = net.tensor(taught.logits[rows]) / TEMPERATURE
     given = net([taught.views[i] for i in rows.tolist()]) / TEMPERATURE
-    losses = [
-        F.kl_div(given[:, part].log_softmax(1), wanted[:, part].softmax(1), reduction="batchmean")
-        for part in questions
-    ]
-    return torch.stack(losses).sum()
+    return F.kl_div(given.log_softmax(1), wanted.softmax(1), reduction="batchmean")

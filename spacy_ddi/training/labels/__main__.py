@@ -3,7 +3,6 @@ from .drugs import drugs
 from .gather import gather
 from .score import score
 from .split import split
-from .teachers import answers, student, teacher
 from .train import train
 
-run(split, drugs, gather, train, teacher, answers, student, score)
+run(split, drugs, gather, train, score)

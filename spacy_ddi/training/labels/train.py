@@ -9,7 +9,7 @@ import torch
 from spacy.util import fix_random_seed
 from torch import Tensor
 
-from ...classifiers.neural.classifier import PairClassifier, PairNet
+from ...classifiers.neural.classifier import PairNet
 from ...devices import torch_device, use_gpu
 from ...labels.model import COLUMNS, label_model
 from ...nets.wrapper import net_of
@@ -30,12 +30,6 @@ _AN_EPOCH = {
 }
 
 
-def save(model: PairClassifier, path: Path) -> None:
-    net_of(model).round_to_half()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    model.to_disk(path)
-
-
 def train(
     gathered: Path,
     vectors: Path,
@@ -53,7 +47,9 @@ def train(
     net.prepare([item.view for item in _epoch(sources)], COLUMNS[-1].stop)
     net.to(torch_device()).dropout = 0.3
     study(net, sources, steps=steps, rate=rate)
-    save(model, output)
+    net.round_to_half()
+    output.parent.mkdir(parents=True, exist_ok=True)
+    model.to_disk(output)
 
 
 def study(
