@@ -98,7 +98,7 @@ def stages(sample):
         ("sentences", relation, "ensure_sentences"),
         ("drugs", pipe, "find_mentions"),
         ("candidates", pipe, "predict"),
-        ("classifier", pipe, "classify"),
+        ("classifier", pipe, "classify_quickly"),
         ("label model", relation, "ask"),
         ("label rules and annotations", pipe, "set_annotations"),
     ]
@@ -156,7 +156,7 @@ def classifiers(sample):
     slow, ours = speed(padded, 600, 1), speed(cnn.classify, len(pairs), 5)
     yield "Classifier: the paper's padded procedure", rate(slow, "pairs")
     yield "Classifier: the paper's CNN, same scores", rate(ours, "pairs", slow)
-    slow, ours = speed(bert.classify, 40, 1), speed(default.classify, len(pairs), 3)
+    slow, ours = speed(bert.classify, 40, 1), speed(default.classify_quickly, len(pairs), 3)
     yield "Classifier: BERT-base", rate(slow, "pairs")
     yield "Classifier: the default", rate(ours, "pairs", slow)
 

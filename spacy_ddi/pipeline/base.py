@@ -16,6 +16,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from .. import __version__
+from ..devices import torch_device
 from ..errors import ModelError
 from ..nets.wrapper import averaged_weights, nets
 
@@ -208,6 +209,16 @@ class ShippedPipe(TrainablePipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ShippedPipe":
         return self._restore(Path(path, "cfg").read_bytes(), Path(path, "model").read_bytes())
+
+
+def shipped_model(make: Callable[[], Model], folder: str) -> Model:
+    """One of the package's helping models, where thinc's ops are now."""
+    return _loaded(make, folder, str(torch_device()))
+
+
+@cache
+def _loaded(make: Callable[[], Model], folder: str, device: str) -> Model:
+    return make().from_bytes((WEIGHTS / folder / "model").read_bytes())
 
 
 @cache

@@ -12,6 +12,7 @@ from ..candidates.filters import FILTERS
 from ..candidates.views import View, folded_view, paper_view
 from ..classifiers.neural.classifier import PairClassifier, neural_classifier
 from ..classifiers.neural.cnn import PairCNN
+from ..classifiers.neural.screen import screen_model
 from ..classifiers.neural.transformer import PairTransformer
 from ..drugs.tagger import DrugTagger, tagger_model
 from ..schema import DRUG_LABELS
@@ -119,6 +120,11 @@ def make_cnn(
         max_words=max_words,
     )
     return neural_classifier(net, view or folded_view)
+
+
+@registry.architectures("spacy_ddi.Screen.v1")
+def make_screen(vectors: str | None = None) -> PairClassifier:
+    return screen_model(vectors)
 
 
 @registry.architectures("spacy_ddi.PairTransformer.v1")

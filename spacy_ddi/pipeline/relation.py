@@ -2,11 +2,9 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from thinc.api import Model, to_numpy
@@ -14,7 +12,7 @@ from thinc.api import Model, to_numpy
 from ..candidates.filters import chosen_filters, dropped_pairs, kept_pairs
 from ..candidates.pairs import Candidate, Sentence, sentences_with_pairs
 from ..candidates.targets import LabelledPair, labelled_pairs
-from ..devices import torch_device
+from ..classifiers.neural.screen import screen_model, screened
 from ..errors import InputError
 from ..extensions import get_section, get_subject, set_ddis, set_denied, set_inferred, set_skipped
 from ..labels.blend import Judged
@@ -25,7 +23,7 @@ from ..labels.questions import Weights
 from ..labels.subject import subject_of
 from ..schema import NONE, TYPES
 from ..tokens import ensure_sentences
-from .base import WEIGHTS, ShippedPipe, shipped_digest
+from .base import ShippedPipe, shipped_digest, shipped_model
 from .mentions import MentionFinder
 from .tokenizer_cache import warm_tokenizer
 
@@ -114,6 +112,14 @@ class RelationExtractor(ShippedPipe):
             return np.zeros((0, 1 + len(self.labels)))
         return temper(to_numpy(self.model.predict(candidates)), self.cfg["temperature"])
 
+    def classify_quickly(self, candidates: list[Candidate]) -> np.ndarray:
+        """`classify`, except for pairs far below the threshold. The screen suits only the weights
+        that it was shipped with."""
+        if not self.is_shipped or self.digest != shipped_digest(self.shipped):
+            return self.classify(candidates)
+        screen = shipped_model(screen_model, "screen")
+        return screened(screen, self.classify, candidates, self.threshold)
+
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         docs = list(docs)
         pages = self._pages(docs)
@@ -122,7 +128,7 @@ class RelationExtractor(ShippedPipe):
             [c for s in sentences if self._fits(s) for c in kept_pairs(s, self.filters)]
             for sentences in found
         ]
-        rows = self.classify([candidate for group in candidates for candidate in group])
+        rows = self.classify_quickly([candidate for group in candidates for candidate in group])
         parts = np.split(rows, np.cumsum([len(group) for group in candidates], dtype=int))
         return [
             Prediction(group, part, [s for s in sentences if not self._fits(s)], page)
@@ -136,7 +142,7 @@ class RelationExtractor(ShippedPipe):
         docs, predictions = list(docs), list(predictions)
         evidence = list(map(self._evidence, docs, predictions))
         questions = [candidate for item in evidence for candidate in item.questions]
-        answers = ask(shipped_label_model(torch_device()), questions) if questions else {}
+        answers = ask(shipped_model(label_model, "labels"), questions) if questions else {}
         why = f"more than {self.max_drugs} drugs in one sentence"
         for doc, item, (_, _, skipped, _) in zip(docs, evidence, predictions, strict=True):
             found = item.findings(answers)
@@ -218,12 +224,6 @@ class RelationExtractor(ShippedPipe):
 
 def _with_pairs(doc: Doc, page: Page) -> list[Sentence]:
     return list(sentences_with_pairs(doc, *page))
-
-
-@cache
-def shipped_label_model(device: torch.device) -> Model:
-    """Loaded where thinc's ops are, and so kept for each device."""
-    return label_model().from_bytes((WEIGHTS / "labels" / "model").read_bytes())
 
 
 def target_rows(lessons: Sequence[LabelledPair], labels: Sequence[Any]) -> np.ndarray:

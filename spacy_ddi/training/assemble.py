@@ -53,5 +53,11 @@ def ship(model: Path) -> None:
             pipe.to_disk(WEIGHTS / pipe.shipped)
 
 
+def screen(model: Path) -> None:
+    """Make MODEL's classifier the screen in front of the package's own."""
+    (WEIGHTS / "screen").mkdir(exist_ok=True)
+    component(spacy.load(model), "ddi_relation").model.to_disk(WEIGHTS / "screen" / "model")
+
+
 if __name__ == "__main__":
-    run(wheel, ship)
+    run(wheel, ship, screen)
