@@ -14,10 +14,9 @@ vars:
   # The teachers' encoders, by name or folder, and the sizes of the long steps of `release`
   roberta: "FacebookAI/roberta-base"
   bert: "google-bert/bert-base-uncased"
-  mpnet: "sentence-transformers/all-mpnet-base-v2"
-  adapt_steps: 2000
-  variants: 900000
-  student_steps: 10000
+  adapt_steps: 1200
+  variants: 600000
+  student_steps: 8000
   # The pipeline that tags, lemmatises and parses for the kernels
   parser: "en_core_web_sm"
 
@@ -26,7 +25,7 @@ directories: ["assets", "corpus", "vectors", "training", "metrics", "packages"]
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
   reproduce: [fetch, convert, vectors, table3]
-  release: [fetch, convert, names, vectors, pool, drugs-teacher, drugs-distil, labels-split, labels-drugs, drugs, views, adapt, teachers, distil, student, labels-gather, labels, ship]
+  release: [fetch, convert, names, vectors, pool, drugs-teacher, drugs-distil, labels-split, labels-drugs, drugs, views, adapt, teachers, distil, student, labels-gather, labels-teachers, labels-distil, labels, ship]
   ddi2011: [ddi2011-convert, ddi2011-members, fetch, vectors, ddi2011-neural, ddi2011-report]
 
 commands:
@@ -82,11 +81,11 @@ commands:
     outputs: [metrics/table3/table3.md]
 
   - name: paper-distilled
-    help: "After `release`: train the paper's CNN on the teacher's pairs too"
+    help: "After `release`: train the paper's CNN on the teachers' pairs too"
     script:
-      - "python -m spacy train configs/paper.cfg --output training/paper_distilled --gpu-id ${vars.gpu_id} --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.word_vectors '${vars.vectors}' --paths.distilled corpus/distilled --training.max_epochs 2 --training.eval_frequency 1000"
-      - "python -m spacy_ddi.training.evaluate training/paper_distilled/model-last corpus/test.spacy metrics/paper_distilled"
-    deps: [configs/paper.cfg, corpus/distilled, corpus/train.spacy, corpus/dev.spacy, "${vars.vectors}"]
+      - "python -m spacy_ddi.training.distil student configs/paper.cfg corpus/distilled corpus/train.spacy '${vars.vectors}' training/paper_distilled --steps 2000 --size 256 --rate 0.002 --dropout 0.3 --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi.training.evaluate training/paper_distilled corpus/test.spacy metrics/paper_distilled --gpu-id ${vars.gpu_id}"
+    deps: [configs/paper.cfg, corpus/distilled, corpus/train.spacy, "${vars.vectors}"]
     outputs: [metrics/paper_distilled/scores.json]
 
   - name: names
@@ -151,7 +150,6 @@ commands:
     script:
       - "python -m spacy_ddi.training.distil adapt '${vars.roberta}' corpus/sentences.msgpack training/encoders/roberta --steps ${vars.adapt_steps} --gpu-id ${vars.gpu_id}"
       - "python -m spacy_ddi.training.distil adapt '${vars.bert}' corpus/sentences.msgpack training/encoders/bert --steps ${vars.adapt_steps} --gpu-id ${vars.gpu_id}"
-      - "python -m spacy_ddi.training.distil adapt '${vars.mpnet}' corpus/sentences.msgpack training/encoders/mpnet --steps ${vars.adapt_steps} --gpu-id ${vars.gpu_id}"
     deps: [corpus/sentences.msgpack]
     outputs: [training/encoders]
 
@@ -160,7 +158,6 @@ commands:
     script:
       - "python -m spacy_ddi.training.distil teachers configs/transformer.cfg training/encoders/roberta training/teachers corpus/train.spacy corpus/dev.spacy --gpu-id ${vars.gpu_id}"
       - "python -m spacy_ddi.training.distil teachers configs/transformer.cfg training/encoders/bert training/teachers corpus/train.spacy corpus/dev.spacy --gpu-id ${vars.gpu_id}"
-      - "python -m spacy_ddi.training.distil teachers configs/transformer.cfg training/encoders/mpnet training/teachers corpus/train.spacy corpus/dev.spacy --gpu-id ${vars.gpu_id}"
     deps: [configs/transformer.cfg, training/encoders, corpus/train.spacy, corpus/dev.spacy]
     outputs: [training/teachers]
 
@@ -172,36 +169,55 @@ commands:
     outputs: [corpus/distilled]
 
   - name: student
-    help: "Train the default classifier on both kinds of pairs, and calibrate it"
+    help: "Train the default classifier and its screen on both kinds of pairs"
     script:
-      - "python -m spacy_ddi.training.distil student configs/default.cfg corpus/distilled corpus/train.spacy '${vars.vectors}' training/student/last --steps ${vars.student_steps} --gpu-id ${vars.gpu_id}"
-      - "python -m spacy_ddi.training.calibrate training/student/last corpus/dev.spacy training/student/calibrated"
-    deps: [configs/default.cfg, corpus/distilled, corpus/train.spacy, corpus/dev.spacy, "${vars.vectors}"]
-    outputs: [training/student/calibrated]
+      - "python -m spacy_ddi.training.distil student configs/default.cfg corpus/distilled corpus/train.spacy '${vars.vectors}' training/student --steps ${vars.student_steps} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi.training.distil student configs/screen.cfg corpus/distilled corpus/train.spacy '${vars.vectors}' training/screen --steps 3500 --size 512 --rate 0.015 --dropout 0.03 --gpu-id ${vars.gpu_id}"
+    deps: [configs/default.cfg, configs/screen.cfg, corpus/distilled, corpus/train.spacy, "${vars.vectors}"]
+    outputs: [training/student, training/screen]
 
   - name: labels-gather
-    help: "Gather the label model's lessons"
+    help: "Gather the label model's lessons, and views of the unlabelled text"
     script:
-      - "python -m spacy_ddi.training.labels gather training/drugs/model-last corpus '${vars.text}' corpus/label_lessons"
+      - "python -m spacy_ddi.training.labels gather training/drugs/model-last corpus '${vars.text}' corpus/label_views"
     deps: [training/drugs/model-last, corpus/labels, corpus/train.spacy, "${vars.text}"]
-    outputs: [corpus/label_lessons]
+    outputs: [corpus/label_views]
+
+  - name: labels-teachers
+    help: "Fine-tune three teachers on the lessons"
+    script:
+      - "python -m spacy_ddi.training.labels teacher corpus/label_views training/encoders/roberta training/label_teachers --seed 0 --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi.training.labels teacher corpus/label_views training/encoders/bert training/label_teachers --seed 1 --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi.training.labels teacher corpus/label_views training/encoders/roberta training/label_teachers --seed 2 --gpu-id ${vars.gpu_id}"
+    deps: [corpus/label_views, training/encoders]
+    outputs: [training/label_teachers]
+
+  - name: labels-distil
+    help: "Have these teachers label the views, and variants of them"
+    script:
+      - "python -m spacy_ddi.training.labels answers corpus/label_views training/label_teachers '${vars.vectors}' corpus/label_answers --gpu-id ${vars.gpu_id}"
+    deps: [corpus/label_views, training/label_teachers, "${vars.vectors}"]
+    outputs: [corpus/label_answers]
 
   - name: labels
-    help: "Train the label model on them, and make it the package's own"
+    help: "Train the label model on their answers, and make it the package's own"
     script:
-      - "python -m spacy_ddi.training.labels train corpus/label_lessons '${vars.vectors}' spacy_ddi/weights/labels/model --gpu-id ${vars.gpu_id}"
-    deps: [corpus/label_lessons, "${vars.vectors}"]
+      - "python -m spacy_ddi.training.labels student corpus/label_answers '${vars.vectors}' spacy_ddi/weights/labels/model --gpu-id ${vars.gpu_id}"
+    deps: [corpus/label_answers, "${vars.vectors}"]
     outputs: [spacy_ddi/weights/labels/model]
 
   - name: ship
-    help: "Replace the package's weights, and score them"
+    help: "Replace the package's weights, calibrate them, and score them"
     script:
       - "python -m spacy_ddi.training.assemble ship training/drugs/model-last"
-      - "python -m spacy_ddi.training.assemble ship training/student/calibrated"
+      - "python -m spacy_ddi.training.assemble ship training/student"
+      - "python -m spacy_ddi.training.assemble screen training/screen"
+      - "python -m spacy_ddi.training.calibrate shipped corpus/dev.spacy training/calibrated"
+      - "python -m spacy_ddi.training.assemble ship training/calibrated"
       - "python -m spacy_ddi.training.evaluate shipped corpus/test.spacy metrics/shipped --thresholds"
       - "python -m spacy_ddi.training.evaluate shipped corpus/test_ner.spacy metrics/shipped_ner"
       - "python -m spacy_ddi.training.labels score corpus/labels/test.jsonl metrics/labels.json"
-    deps: [training/drugs/model-last, spacy_ddi/weights/labels/model, training/student/calibrated]
+    deps: [training/drugs/model-last, spacy_ddi/weights/labels/model, training/student, training/screen]
     outputs: [metrics/shipped/scores.json, metrics/shipped_ner/scores.json, metrics/labels.json]
 
   - name: ddi2011-convert

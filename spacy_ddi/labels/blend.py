@@ -12,7 +12,7 @@ from .model import Answer
 
 Answers = Mapping[Candidate, Answer]
 
-RELATION_SHARE = 0.6  # of a pair's score on a label; the label model has the rest
+RELATION_SHARE = 0.35  # of a pair's score on a label; the label model has the rest
 RESCUE_SHARE = 0.5  # the same for a mechanism in plain text that the label model is sure of
 PARTNER_SHARE = 0.4  # of a score with the subject, from the view that has the subject in front
 BYSTANDER_ODDS = 0.4  # for a pair on a label that is neither its drug nor its class

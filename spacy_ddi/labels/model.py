@@ -31,7 +31,7 @@ def label_model(vectors: str | None = None) -> PairClassifier:
         filter_widths=[3],
         pool_pieces=True,
         max_norm=None,
-        word_dropout=0.08,
+        word_dropout=0.06,
         vectors=vectors,
         max_words=12_000,
     )

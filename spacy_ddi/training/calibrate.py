@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import spacy
 from spacy.tokens import Doc
 
 from .. import scoring
@@ -13,17 +12,18 @@ from ..corpus.files import read_docs
 from ..pipeline.relation import RelationExtractor, temper
 from ..schema import NONE
 from .command import run
-from .evaluate import by_threshold, component
+from .evaluate import by_threshold, component, load
 
 _FOLDS = 5
 _THRESHOLDS = [round(0.05 * n, 2) for n in range(3, 16)]
 
 
-def calibrate(model: Path, dev: Path, output: Path) -> None:
-    """Write MODEL to OUTPUT with the temperature and threshold that suit the documents in DEV."""
-    nlp = spacy.load(model)
+def calibrate(model: str, dev: Path, output: Path) -> None:
+    """Write MODEL (or "shipped") to OUTPUT with the temperature and threshold that suit DEV."""
+    nlp = load(model)
     pipe = component(nlp, "ddi_relation")
     docs = list(read_docs(nlp, dev))
+    pipe.ensure_weights()
     pipe.cfg["temperature"] *= fit_temperature(pipe, docs)
     outcomes = by_threshold(nlp, docs, _THRESHOLDS)
 

@@ -1,29 +1,23 @@
-"""From text and annotations to lessons, and from lessons to the label model."""
+"""From text and annotations to lessons and views."""
 
 import json
 
 import numpy as np
-import pytest
-import spacy
 import srsly
 
-from spacy_ddi.candidates.views import DRUG1, DRUG2
 from spacy_ddi.corpus.files import write_docs
 from spacy_ddi.corpus.label_sets.statements import Fact, Statement
-from spacy_ddi.labels.model import COLUMNS, VERDICTS, label_model
+from spacy_ddi.labels.model import COLUMNS
 from spacy_ddi.labels.readings import IMPLIED, LABEL
-from spacy_ddi.nets.vectors import write_vectors
-from spacy_ddi.nets.wrapper import net_of
-from spacy_ddi.training.distil.teaching import logits_of
+from spacy_ddi.training.distil.views import read_views
 from spacy_ddi.training.evaluate import load
 from spacy_ddi.training.labels.gather import gather
-from spacy_ddi.training.labels.lessons import Lesson, read_lessons, write_lessons
-from spacy_ddi.training.labels.train import train
-
-MEANINGS = {"raises": "mechanism", "spares": "no_interaction", "versus": "none"}
+from spacy_ddi.training.labels.lessons import read_lessons
 
 
-def test_gathered_lessons_have_every_form_and_no_held_out_sentence(shipped, annotate, tmp_path):
+def test_gathered_lessons_and_views_have_every_form_and_no_held_out_sentence(
+    shipped, annotate, tmp_path
+):
     fact = Fact((0, 8), (16, 23), ("mechanism",), True)
     secret = "{} secretly raised the levels of {} on coadministration."
     parts = {
@@ -49,18 +43,5 @@ def test_gathered_lessons_have_every_form_and_no_held_out_sentence(shipped, anno
     assert (marked.view[0], plain.view[0], fronted.view[1]) == (LABEL, "coadministered", IMPLIED)
     # A mechanism, in which the first drug acts and exposure rises.
     assert np.flatnonzero(plain.allowed).tolist() == [1, COLUMNS[1].start, COLUMNS[2].start]
-
-
-@pytest.mark.parametrize("gpu_id", [-1, pytest.param(0, marks=pytest.mark.gpu)])
-def test_training_gives_a_model_that_knows_its_lessons(tmp_path, gpu_id):
-    lessons = [
-        Lesson((DRUG1, word, DRUG2), (*(v == verdict for v in VERDICTS), *[True] * 6))
-        for word, verdict in MEANINGS.items()
-    ]
-    write_lessons(tmp_path / "lessons.msgpack", {"nlm": lessons * 4})
-    write_vectors(tmp_path / "v.bin", ["raises", "lifts"], np.eye(2))
-    train(tmp_path, tmp_path / "v.bin", tmp_path / "out", steps=60, gpu_id=gpu_id)
-    spacy.require_cpu()
-    net = net_of(label_model().from_disk(tmp_path / "out"))
-    logits = logits_of(net, [item.view for item in lessons])
-    assert [VERDICTS[i] for i in logits[:, COLUMNS[0]].argmax(1)] == [*MEANINGS.values()]
+    views = read_views(tmp_path / "out" / "views.msgpack").views
+    assert {marked.view, plain.view, fronted.view} == set(views)

@@ -25,8 +25,9 @@ def test_fine_tuning_evaluating_and_calibrating(paths, tmp_path, shipped, triple
     assert triples(tuned) == triples(shipped(TEXT))
     assert tuned._.ddis[0].score != shipped(TEXT)._.ddis[0].score
     assert evaluate(str(model), Path(paths["paths.dev"]))["ddi_f"] > 0.7
-    calibrate(model, Path(paths["paths.dev"]), tmp_path / "calibrated")
-    assert 0.25 <= spacy.load(tmp_path / "calibrated").get_pipe("ddi_relation").threshold <= 0.65
+    for source in (str(model), "shipped"):
+        calibrate(source, Path(paths["paths.dev"]), tmp_path / "fitted")
+        assert 0.25 <= spacy.load(tmp_path / "fitted").get_pipe("ddi_relation").threshold <= 0.65
 
 
 def test_it_can_be_sourced_renamed_and_frozen_beside_a_component_in_training(

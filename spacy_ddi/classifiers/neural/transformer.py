@@ -1,7 +1,7 @@
 """A Hugging Face encoder that reads one view at a time."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from types import ModuleType
 from typing import Any
@@ -33,18 +33,20 @@ def import_transformers() -> ModuleType:
 
 
 class Speller(dict[str, list[int]]):
-    """Each word's pieces, from a `tokenizers.Tokenizer` that is saved as JSON."""
+    """Each word's pieces, from a `tokenizers.Tokenizer` that is saved as JSON. `markers` gives
+    the text that stands for each marker other than a drug's."""
 
-    def __init__(self, saved: str) -> None:
+    def __init__(self, saved: str, markers: Mapping[str, str] | None = None) -> None:
         from tokenizers import Tokenizer
 
         self.tokenizer = Tokenizer.from_str(saved)
         self.tokenizer.no_padding()
+        self.spelling = {**_SPELLING, **(markers or {})}
 
     def __missing__(self, word: str) -> list[int]:
         if len(self) > _KNOWN_WORDS:
             self.clear()
-        text = " " + _SPELLING.get(word, word)
+        text = " " + self.spelling.get(word, word)
         self[word] = self.tokenizer.encode(text, add_special_tokens=False).ids[:_MAX_PIECES]
         return self[word]
 
@@ -61,9 +63,9 @@ class Speller(dict[str, list[int]]):
 class PairTransformer(PairNet):
     """The encoder's config, tokenizer and weights are all saved, so loading needs no network."""
 
-    def __init__(self, *, encoder: str) -> None:
+    def __init__(self, *, encoder: str, markers: Mapping[str, str] | None = None) -> None:
         super().__init__()
-        self.source = encoder
+        self.source, self.markers = encoder, markers
 
     def prepare(self, views: Sequence[Words], labels: int) -> None:
         tokenizer = import_transformers().AutoTokenizer.from_pretrained(self.source)
@@ -73,6 +75,7 @@ class PairTransformer(PairNet):
             config=encoder.config.to_json_string(use_diff=False),
             tokenizer=tokenizer.backend_tokenizer.to_str(),
             ends=tokenizer("")["input_ids"],
+            markers=self.markers,
         )
         self.encoder.load_state_dict(encoder.state_dict())
         spread = encoder.get_input_embeddings().weight.std().item()
@@ -81,7 +84,7 @@ class PairTransformer(PairNet):
     def build(self, **sizes: Any) -> None:
         super().build(**sizes)
         config = import_transformers().AutoConfig.for_model(**json.loads(sizes["config"]))
-        self.speller = Speller(sizes["tokenizer"])
+        self.speller = Speller(sizes["tokenizer"], sizes.get("markers"))
         self.encoder = import_transformers().AutoModel.from_config(config)
         embeddings = self.encoder.get_input_embeddings().requires_grad_(False)
         self.roles = nn.Parameter(torch.zeros(3 + len(_ROLES), embeddings.embedding_dim))

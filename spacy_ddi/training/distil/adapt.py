@@ -23,7 +23,7 @@ def adapt(
     encoder: str,
     sentences: Path,
     output: Path,
-    steps: int = 1600,
+    steps: int = 1200,
     rows: int = 192,
     rate: float = 2e-4,
     gpu_id: int = -1,

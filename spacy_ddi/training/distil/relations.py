@@ -92,7 +92,7 @@ def pairs(
     train: Path,
     vectors: Path,
     output: Path,
-    made: int = 900_000,
+    made: int = 600_000,
     gpu_id: int = -1,
 ) -> None:
     """Have the pipelines in TEACHERS label the NATURAL views, and --made variants of these and of
@@ -120,7 +120,7 @@ def student(
     train: Path,
     vectors: Path,
     output: Path,
-    steps: int = 10_000,
+    steps: int = 8000,
     size: int = 768,
     rate: float = 6e-3,
     dropout: float = 0.1,

@@ -15,6 +15,7 @@ from ..fitting import fit, like_lengths
 from .views import Taught, lengths_of
 
 TEMPERATURE = 2.0  # at which a teacher's doubts count for more (Hinton et al. 2015)
+_ALL = slice(None)
 _SURE = 0.99
 
 
@@ -34,12 +35,14 @@ def softened(logits: np.ndarray, temperature: float = TEMPERATURE) -> np.ndarray
     return torch.softmax(torch.from_numpy(logits) / temperature, dim=1).numpy()
 
 
-def ask(teachers: Sequence[PairNet], views: Sequence[Words], *, most: int) -> np.ndarray:
+def ask(
+    teachers: Sequence[PairNet], views: Sequence[Words], *, most: int, question: slice = _ALL
+) -> np.ndarray:
     """The mean logits of up to `most` teachers for each view. Each view starts with another
-    teacher, and those after its first two read it only if one of these is unsure."""
+    teacher, and those after its first two read it only if one of these is unsure of `question`."""
     total = np.zeros((len(views), teachers[0].sizes["labels"]), np.float32)
     votes = np.zeros((len(views), 1), np.float32)
-    least = np.ones_like(total)
+    least = np.ones_like(total[:, question])
     waiting = np.arange(len(views))
     for turn in tqdm(range(min(most, len(teachers))), desc="Asking teachers"):
         if turn == 2:
@@ -48,7 +51,7 @@ def ask(teachers: Sequence[PairNet], views: Sequence[Words], *, most: int) -> np
             rows = waiting[(waiting + turn) % len(teachers) == number]
             logits = logits_of(teacher, [views[i] for i in rows.tolist()])
             total[rows] += logits
-            least[rows] = np.minimum(least[rows], softened(logits, 1))
+            least[rows] = np.minimum(least[rows], softened(logits[:, question], 1))
         votes[waiting] += 1
     return total / votes
 
@@ -60,7 +63,14 @@ def interest(logits: np.ndarray) -> np.ndarray:
 
 
 def learn(
-    student: PairNet, taught: Taught, rows: np.ndarray, *, steps: int, size: int, rate: float
+    student: PairNet,
+    taught: Taught,
+    rows: np.ndarray,
+    *,
+    steps: int,
+    size: int,
+    rate: float,
+    questions: Sequence[slice] = (_ALL,),
 ) -> None:
     """Match the answers to these `rows`, which may repeat, in batches of `size`."""
     lengths = lengths_of(taught.views)
@@ -69,11 +79,15 @@ def learn(
         while True:
             yield from like_lengths(rows, lengths, size, pool=8)
 
-    loss = partial(_mismatch, student, taught)
+    loss = partial(_mismatch, student, taught, questions)
     fit(student, batches(), loss, steps=steps, rate=rate)
 
 
-def _mismatch(net: PairNet, taught: Taught, rows: np.ndarray) -> Tensor:
+def _mismatch(net: PairNet, taught: Taught, questions: Sequence[slice], rows: np.ndarray) -> Tensor:
     wanted = net.tensor(taught.logits[rows]) / TEMPERATURE
     given = net([taught.views[i] for i in rows.tolist()]) / TEMPERATURE
-    return F.kl_div(given.log_softmax(1), wanted.softmax(1), reduction="batchmean")
+    losses = [
+        F.kl_div(given[:, part].log_softmax(1), wanted[:, part].softmax(1), reduction="batchmean")
+        for part in questions
+    ]
+    return torch.stack(losses).sum()

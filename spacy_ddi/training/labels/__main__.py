@@ -3,6 +3,6 @@ from .drugs import drugs
 from .gather import gather
 from .score import score
 from .split import split
-from .train import train
+from .teachers import answers, student, teacher
 
-run(split, drugs, gather, train, score)
+run(split, drugs, gather, teacher, answers, student, score)

@@ -1,4 +1,4 @@
-"""Gather the label model's lessons."""
+"""Gather the lessons for the label model's teachers, and the views that they are to label."""
 
 import random
 from collections.abc import Iterator
@@ -14,19 +14,28 @@ from ...extensions import get_ddis
 from ...labels.layout import Page
 from ...pipeline.drugs import passages
 from ...schema import Mention
+from ..distil.views import write_views
 from ..evaluate import component
 from .distant import distant_lessons
 from .excerpts import Find, excerpts, main_drug
 from .lessons import Lesson, statement_lessons, write_lessons
+from .natural import natural_views
 from .patterns import made_statements
 from .split import held_out_texts, read_statements
 
 _A_SENTENCE = 16  # lessons from the 2013 corpus
 
 
-def gather(recogniser: str, corpus: Path, text: Path, output: Path, made: int = 20_000) -> None:
-    """Write to the folder OUTPUT the lessons from CORPUS, --made patterns and the unlabelled TEXT.
-    RECOGNISER finds the drugs."""
+def gather(
+    recogniser: str,
+    corpus: Path,
+    text: Path,
+    output: Path,
+    views: int = 320_000,
+    made: int = 20_000,
+) -> None:
+    """Write to the folder OUTPUT the lessons from CORPUS, --made patterns and the unlabelled TEXT,
+    and up to --views of TEXT's views. RECOGNISER finds the drugs."""
     nlp, rng = spacy.load(recogniser), random.Random(0)
     find = component(nlp, "ddi_drugs").find
     held_out = held_out_texts(corpus / "labels") + [
@@ -35,7 +44,8 @@ def gather(recogniser: str, corpus: Path, text: Path, output: Path, made: int = 
         for doc in read_docs(nlp, corpus / f"{name}.spacy")
         for passage in passages(doc)
     ]
-    found = distant_lessons(excerpts(text, find, held_out))
+    unlabelled = list(excerpts(text, find, held_out))
+    found = distant_lessons(unlabelled)
     for source, own in _annotated_lessons(corpus / "labels" / "train.jsonl", find):
         found[source] += own
     for doc in read_docs(nlp, corpus / "train.spacy"):
@@ -44,10 +54,11 @@ def gather(recogniser: str, corpus: Path, text: Path, output: Path, made: int = 
     for statement in made_statements(made, rng):
         found["made"] += _some_lessons(statement, 3, rng)
     found = {source: list(dict.fromkeys(group)) for source, group in found.items() if group}
-    output.mkdir(parents=True, exist_ok=True)
+    natural = natural_views(unlabelled, views)
+    write_views(output / "views.msgpack", natural)
     write_lessons(output / "lessons.msgpack", found)
     counts = ", ".join(f"{len(group):,} {source}" for source, group in found.items())
-    print(f"Lessons: {counts}")
+    print(f"{len(natural):,} views, and these lessons: {counts}")
 
 
 def _annotated_lessons(path: Path, find: Find) -> Iterator[tuple[str, Iterator[Lesson]]]:
