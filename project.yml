@@ -161,6 +161,14 @@ commands:
     deps: [configs/transformer.cfg, training/encoders, corpus/train.spacy, corpus/dev.spacy]
     outputs: [training/teachers]
 
+  - name: teachers-vote
+    help: "After `release`: make one pipeline of the teachers, and score it"
+    script:
+      - "python -m spacy_ddi.training.assemble vote training/teachers training/teachers_vote"
+      - "python -m spacy_ddi.training.evaluate training/teachers_vote corpus/test.spacy metrics/teachers_vote --gpu-id ${vars.gpu_id}"
+    deps: [training/teachers]
+    outputs: [training/teachers_vote, metrics/teachers_vote/scores.json]
+
   - name: distil
     help: "Have the teachers label the pairs, and variants of them"
     script:

@@ -14,7 +14,6 @@ Answers = Mapping[Candidate, Answer]
 
 RELATION_SHARE = 0.35  # of a pair's score on a label; the label model has the rest
 RESCUE_SHARE = 0.5  # the same for a mechanism in plain text that the label model is sure of
-PARTNER_SHARE = 0.4  # of a score with the subject, from the view that has the subject in front
 BYSTANDER_ODDS = 0.4  # for a pair on a label that is neither its drug nor its class
 QUIET_ODDS = 0.1  # in a quiet section; twice over for an inferred pair
 
@@ -36,11 +35,9 @@ class Verdict(NamedTuple):
 
 @dataclass
 class Group:
-    """A sentence's pairs of the same two drugs, keyed by their form in the label model's reading.
-    If one drug is the subject, `fronted` has the other's mentions with the subject in front."""
+    """A sentence's pairs of the same two drugs, keyed by the label model's reading of each."""
 
     pairs: dict[Candidate, Judged] = field(default_factory=dict)
-    fronted: list[Candidate] = field(default_factory=list)
     is_row: bool = False
     odds: float = 0.0
 
@@ -51,14 +48,12 @@ def blended(group: Group, answers: Answers, share: float) -> Verdict:
     best = max(group.pairs, key=lambda candidate: answers[candidate].interacts)
     judged = max(group.pairs.values(), key=lambda pair: pair.score)
     score = share * judged.score + (1 - share) * answers[best].interacts
-    if group.fronted:
-        score += PARTNER_SHARE * (max(answers[c].interacts for c in group.fronted) - score)
     return Verdict(best, mixed_type(judged, answers[best], share), with_odds(score, group.odds))
 
 
 def best_possible(group: Group) -> float:
     """The score on a label if the label model were certain."""
-    share = 0.0 if group.is_row else RELATION_SHARE * (1 - PARTNER_SHARE * bool(group.fronted))
+    share = 0.0 if group.is_row else RELATION_SHARE
     return with_odds(1 - share * (1 - max(pair.score for pair in group.pairs.values())), group.odds)
 
 

@@ -74,7 +74,6 @@ class Questions:
         for asked in self._asked.values():
             for group in asked.groups:
                 yield from group.pairs
-                yield from group.fronted
             for mentions in asked.partners:
                 yield from mentions
 
@@ -123,8 +122,6 @@ class Questions:
             if not is_named:
                 asked.partners = _by_drug(partners(sentence, self.page, setting, subject))
                 asked.implied, asked.context = subject.names[0], context
-            elif self.shares and asked.groups:
-                _add_fronted(asked.groups, partners(sentence, self.page, setting, subject))
 
     def _drop_idle(self, asked: Asked) -> None:
         """Ask nothing that could not lead to a finding, whatever the answer."""
@@ -150,12 +147,3 @@ def _by_drug(fronted: Sequence[Candidate]) -> list[list[Candidate]]:
     for candidate in fronted:
         mentions[drug_name(candidate.sentence, candidate.second)].append(candidate)
     return list(mentions.values())
-
-
-def _add_fronted(groups: Sequence[Group], fronted: Sequence[Candidate]) -> None:
-    by_mention = {candidate.drugs[1]: candidate for candidate in fronted}
-    for group in groups:
-        reading, first, second = next(iter(group.pairs))
-        if OWN in (role_in(reading, first), role_in(reading, second)):
-            drugs = dict.fromkeys(drug for pair in group.pairs for drug in pair.drugs)
-            group.fronted.extend(by_mention[drug] for drug in drugs if drug in by_mention)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.cli.package import package
@@ -59,5 +60,21 @@ def screen(model: Path) -> None:
     component(spacy.load(model), "ddi_relation").model.to_disk(WEIGHTS / "screen" / "model")
 
 
+def vote(models: Path, output: Path) -> None:
+    """Write a pipeline to OUTPUT that averages the classifiers of those in the folder MODELS."""
+    loaded = {path.name: spacy.load(path) for path in sorted(models.iterdir())}
+    members = {
+        name: nlp.config.interpolate()["components"]["ddi_relation"]["model"]
+        for name, nlp in loaded.items()
+    }
+    nlp = spacy.blank("en")
+    model = {"@architectures": "spacy_ddi.Vote.v1", "rule": "mean", "*": members}
+    pipe: Any = nlp.add_pipe("ddi_relation", config={"model": model})
+    for member, source in zip(pipe.model.layers, loaded.values(), strict=True):
+        member.from_bytes(component(source, "ddi_relation").model.to_bytes())
+        pipe.cfg = component(source, "ddi_relation").cfg
+    nlp.to_disk(output)
+
+
 if __name__ == "__main__":
-    run(wheel, ship, screen)
+    run(wheel, ship, screen, vote)

@@ -24,10 +24,11 @@ LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.
 LOOPBACK["scheduler_kwargs"] = {"dashboard": False}
 # Pauses for good when 5 shards are saved, and fails if the parent has imported spaCy.
 PAUSING = f"""
-import sys, time
+import signal, sys, time
 from spacy_ddi.batch import shards, store
 from spacy_ddi.cli import main
 shards.SHARD_CHARACTERS = {sharded.SHARD_CHARACTERS}
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 save = store.Store.save
 def pausing(self, *arguments):
     save(self, *arguments)

@@ -132,7 +132,7 @@ def test_two_partners_of_the_subject_are_no_pair(judge):
 @pytest.mark.parametrize(
     ("text", "score", "chance", "labels"),
     [
-        ("Coadministration of {foo} increased the AUC of {bar}.", 0.0, 0.99, ["mechanism"]),
+        ("Coadministration of {foo} increased the AUC of {bar}.", 0.15, 0.99, ["mechanism"]),
         ("{Foo} doubled the AUC of {bar}.", 0.3, 0.99, ["mechanism"]),
         ("{Foo} doubled the AUC of {bar}.", 0.3, 0.7, []),
         ("{Foo} doubled the AUC of {bar}.", 0.0, 0.99, []),

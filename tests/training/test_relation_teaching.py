@@ -10,6 +10,7 @@ import torch
 from spacy_ddi.candidates.views import DRUG1, DRUG2
 from spacy_ddi.classifiers.neural.classifier import PairNet
 from spacy_ddi.nets.vectors import write_vectors
+from spacy_ddi.training.assemble import vote
 from spacy_ddi.training.distil.adapt import adapt, masked_rows
 from spacy_ddi.training.distil.relations import pairs, student, teachers
 from spacy_ddi.training.distil.teaching import ask
@@ -49,6 +50,10 @@ def test_text_becomes_a_student_that_knows_the_corpus(tiny_corpus, tiny_encoder,
     adapt(base, sentences, encoder, steps=3, gpu_id=gpu_id)
     config = CONFIGS / "transformer.cfg"
     teachers(config, encoder, trained, [tiny_corpus], epochs=25, rate=0.01, gpu_id=gpu_id)
+    vote(trained, tmp_path / "vote")
+    each = [spacy.load(path)(UNLABELLED[0])._.ddis[0].score for path in trained.iterdir()]
+    [voted] = spacy.load(tmp_path / "vote")(UNLABELLED[0])._.ddis
+    assert len(set(each)) == 2 and voted.score == pytest.approx(np.mean(each))
     pairs(trained, natural, tiny_corpus, vectors, distilled, made=50, gpu_id=gpu_id)
     taught = read_views(distilled / "natural.msgpack")
     assert taught.views == [(DRUG1, "raises", "the", "plasma", "levels", "of", DRUG2, ".")]
