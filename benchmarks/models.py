@@ -2,6 +2,9 @@
 
 F1 is on corpus/test.spacy with gold entities. Speed is that of the whole pipeline on the same
 tokenised Docs, on one thread, against a BERT-base classifier on every tenth document.
+
+NAME=PIPELINE=SCORES takes the accuracy from a file that `evaluate` wrote, as on a GPU. PIPELINE is
+then any of the same shape, or a number of encoders of BERT-base's size.
 """
 
 import sys
@@ -10,6 +13,7 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import spacy
+import srsly
 import torch
 from baselines import bert_base
 from spacy.training import Example
@@ -25,6 +29,7 @@ def measure(nlp, docs):
     """Candidate pairs a second, and the outcomes."""
     pipe = component(nlp, "ddi_relation")
     pipe.ensure_weights()
+    nlp.select_pipes(disable=[name for name in nlp.pipe_names if name == "ddi_drugs"])
     given = [make_example(nlp, doc, gold_entities=True).predicted for doc in docs]
     start = time.process_time()
     predicted = list(nlp.pipe(given))
@@ -41,15 +46,15 @@ def main(picture, *models):
     print("| Model | F1 | 95% interval | DrugBank | MEDLINE | Speed against BERT-base |")
     print("|---|---|---|---|---|---|")
     points = []
-    for name, path in (model.split("=") for model in models):
-        nlp = load(path)
-        with nlp.select_pipes(disable=[name for name in nlp.pipe_names if name == "ddi_drugs"]):
-            speed, outcomes = measure(nlp, docs)
-        report = scoring.report(outcomes)
+    for name, path, *scores in (model.split("=") for model in models):
+        speed, outcomes = (
+            (baseline / int(path), ()) if path.isdigit() else measure(load(path), docs)
+        )
+        report = srsly.read_json(*scores)["gold entities"] if scores else scoring.report(outcomes)
         f1, (low, high) = 100 * report["micro"]["f"], (100 * end for end in report["interval"])
         subsets = " | ".join(f"{100 * s['micro']['f']:.1f}" for s in report["subsets"].values())
         ratio = speed / baseline
-        print(f"| {name} | {f1:.1f} | {low:.1f} to {high:.1f} | {subsets} | {ratio:.0f}x |")
+        print(f"| {name} | {f1:.1f} | {low:.1f} to {high:.1f} | {subsets} | {ratio:.3g}x |")
         points.append((name, f1, low, high, ratio))
     draw(picture, points)
 

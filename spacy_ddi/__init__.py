@@ -1,3 +1,3 @@
 """Find drug-drug interactions in drug labels and papers with spaCy."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
