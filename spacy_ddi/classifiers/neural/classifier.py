@@ -17,7 +17,7 @@ from . import factorised
 PairClassifier = Model[list[Candidate], Floats2d]
 
 # The words in a batch, and the padding that is cheaper than a further batch.
-_CPU_BATCH, _GPU_BATCH = (4096, 200), (65_536, 20_000)
+_CPU_BATCH, _GPU_BATCH = (2048, 100), (65_536, 20_000)
 
 
 class Batch(NamedTuple):
