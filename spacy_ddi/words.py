@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count
 
@@ -31,10 +31,10 @@ def locate_words(text: str) -> tuple[list[str], np.ndarray]:
     return pieces[1::2], bounds[:-1].reshape(-1, 2)
 
 
-def number_words(words: Sequence[str]) -> tuple[list[str], np.ndarray]:
+def number_words(words: Iterable[str]) -> tuple[list[str], np.ndarray]:
     """The distinct words in order of appearance, and each word's place among them."""
     distinct: dict[str, int] = defaultdict(count().__next__)
-    places = np.fromiter(map(distinct.__getitem__, words), np.int64, len(words))
+    places = np.fromiter(map(distinct.__getitem__, words), np.int64)
     return list(distinct), places
 
 

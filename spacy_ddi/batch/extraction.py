@@ -10,14 +10,15 @@ from spacy.tokens import Doc
 from spacy_ddi.documents import Document, Failure
 from spacy_ddi.errors import InputError, ModelError
 from spacy_ddi.extensions import set_mentions, set_section, set_subject
+from spacy_ddi.grouping import grouped
 from spacy_ddi.output import Result
 from spacy_ddi.schema import Mention, subject_names
 from spacy_ddi.sentences import split_sentences
 from spacy_ddi.tokens import align_tokens
 
-from .grouping import characters, grouped
 from .loading import load_pipeline, model_version
 from .results import Cut, Piece, build_result, read_piece
+from .sizes import characters
 
 BATCH_CHARACTERS = 200_000
 

@@ -18,12 +18,13 @@ from spacy_ddi.documents import Document, Failure
 from spacy_ddi.documents.parts import split_source
 from spacy_ddi.documents.reading import read_inputs, without_notices
 from spacy_ddi.documents.source import Options
+from spacy_ddi.grouping import grouped
 from spacy_ddi.output import Result
 
-from .grouping import characters, grouped
 from .job import Fingerprint, Job
 from .machine import usable_workers
 from .packing import Outcome, unpack
+from .sizes import characters
 from .store import Store, open_store
 from .worker import Worker
 

@@ -18,6 +18,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from .. import __version__
 from ..devices import torch_device
 from ..errors import ModelError
+from ..grouping import grouped
 from ..nets.wrapper import averaged_weights, nets
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
@@ -25,7 +26,7 @@ FORMAT = 1
 
 _LESSONS = "ddi_lessons"
 _LOADING = threading.RLock()
-_TOKENS_A_BATCH = 50_000
+_TOKENS_A_BATCH = 50_000  # which keeps memory flat
 
 
 class _Lessons(list):
@@ -99,7 +100,7 @@ class ShippedPipe(TrainablePipe):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in _batches(stream, batch_size):
+        for docs in grouped(stream, len, _TOKENS_A_BATCH, most=batch_size):
             try:
                 self.set_annotations(docs, self.predict(docs))
             except Exception as error:
@@ -228,16 +229,3 @@ def shipped_digest(folder: str) -> str:
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:8]
-
-
-def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
-    """Runs of at most `size` Docs that are short enough together to keep memory flat."""
-    batch, tokens = [], 0
-    for doc in docs:
-        batch.append(doc)
-        tokens += len(doc)
-        if tokens >= _TOKENS_A_BATCH or len(batch) == size:
-            yield batch
-            batch, tokens = [], 0
-    if batch:
-        yield batch

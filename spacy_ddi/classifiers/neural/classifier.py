@@ -30,7 +30,7 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, views: Sequence[Words]) -> "Batch":
-        words, places = number_words(list(chain.from_iterable(views)))
+        words, places = number_words(chain.from_iterable(views))
         lengths = np.array([len(view) for view in views], np.int64)
         grid = np.zeros((len(views), lengths.max()), np.int64)
         grid[np.arange(grid.shape[1]) < lengths[:, None]] = places

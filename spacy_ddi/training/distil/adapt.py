@@ -1,6 +1,7 @@
 """Go on with an encoder's masked-language training, on sentences as the classifiers read them."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,9 @@ from torch.nn import functional as F
 
 from ...classifiers.neural.transformer import Speller, import_transformers
 from ...devices import half_precision, torch_device, use_gpu
+from ...words import number_words
 from ..fitting import fit
-from .views import numbered, read_views
+from .views import read_views
 
 _ROW = 96  # pieces
 _MASKED = 0.2  # of the words
@@ -36,7 +38,7 @@ def adapt(
     model = transformers.AutoModelForMaskedLM.from_pretrained(encoder, dtype=torch.float32)
     model.to(device)
     speller = Speller(tokenizer.backend_tokenizer.to_str())
-    pieces, sizes = speller.spell(*numbered(read_views(sentences).views))
+    pieces, sizes = speller.spell(*number_words(chain.from_iterable(read_views(sentences).views)))
     asked = torch.zeros(0)
 
     def keep_asked(module: Any, inputs: Any, encoded: Any) -> None:

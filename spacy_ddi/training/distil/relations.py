@@ -21,7 +21,7 @@ from ...pipeline.relation import target_rows
 from ..batches import PairBatcher
 from ..evaluate import component
 from ..fitting import fit
-from .teaching import ask, interest, learn
+from .teaching import ask, interest, learn, times_an_epoch
 from .variants import similar_words, variants
 from .views import Taught, read_views, write_views
 
@@ -133,18 +133,15 @@ def student(
     natural, made = (read_views(distilled / f"{name}.msgpack") for name in ("natural", "made"))
     own = [pipe.model.attrs["view"](pair.candidate) for pair in gold]
     own_logits = (target_rows(gold, pipe.labels) * _GOLD_LOGIT).astype(np.float32)
-    taught = Taught(
-        own + natural.views + made.views, np.concatenate([own_logits, natural.logits, made.logits])
-    )
-    # An epoch has a natural view once, and up to twice more if it has much to teach.
+    taught = Taught.join(Taught(own, own_logits), natural, made)
     repeats = np.ones(len(taught.views), int)
-    repeats[len(own) :][: len(natural.views)] += np.digitize(interest(natural.logits), [0.05, 0.2])
+    repeats[len(own) :][: len(natural.views)] = times_an_epoch(natural.logits)
     repeats[: len(own)] = 1 + _GOLD_LESSONS * repeats.sum() // len(own)
 
     net = net_of(pipe.model)
     net.prepare(own * 2 + natural.views, len(pipe.labels) + 1)
     net.to(torch_device()).dropout = dropout
-    learn(net, taught, np.arange(len(repeats)).repeat(repeats), steps=steps, size=size, rate=rate)
+    learn(net, taught, repeats, steps=steps, size=size, rate=rate)
     net.round_to_half()
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

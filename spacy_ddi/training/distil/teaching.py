@@ -62,18 +62,23 @@ def interest(logits: np.ndarray) -> np.ndarray:
     return (1 - soft.max(axis=1) + 0.3 * (1 - soft[:, 0])) ** 1.5
 
 
+def times_an_epoch(logits: np.ndarray) -> np.ndarray:
+    """An epoch has a natural view once, and up to twice more if it has much to teach."""
+    return 1 + np.digitize(interest(logits), [0.05, 0.2])
+
+
 def learn(
     student: PairNet,
     taught: Taught,
-    rows: np.ndarray,
+    repeats: np.ndarray,
     *,
     steps: int,
     size: int,
     rate: float,
     questions: Sequence[slice] = (_ALL,),
 ) -> None:
-    """Match the answers to these `rows`, which may repeat, in batches of `size`."""
-    lengths = lengths_of(taught.views)
+    """Match the answers to the views, each `repeats` times an epoch, in batches of `size`."""
+    rows, lengths = np.arange(len(repeats)).repeat(repeats), lengths_of(taught.views)
 
     def batches() -> Iterator[np.ndarray]:
         while True:

@@ -9,9 +9,9 @@ import torch
 
 from ...candidates.views import DRUG1, DRUG2, Words
 from ...nets.vectors import read_vectors, resize
+from .views import LONGEST_VIEW
 
 _PAIR = (DRUG1, DRUG2)
-_LONGEST = 100  # words
 
 
 def similar_words(vectors: Path, *, words: int = 9000, count: int = 8) -> dict[str, list[str]]:
@@ -46,7 +46,7 @@ def variants(
             view = _reword(view, similar, rng)
         made.append(view)
     known = set(sources)
-    return [view for view in dict.fromkeys(made) if view not in known and len(view) <= _LONGEST]
+    return [view for view in dict.fromkeys(made) if view not in known and len(view) <= LONGEST_VIEW]
 
 
 def _splice(head: Words, tail: Words, rng: random.Random) -> Words:

@@ -14,22 +14,22 @@ from spacy.tokens import Doc
 from ...candidates.filters import FILTERS, kept_pairs
 from ...candidates.pairs import Sentence
 from ...candidates.views import DRUG0, Words, folded_view
+from ...words import number_words
 from ..evaluate import component
 from .pool import find_drugs
 
 _A_SENTENCE = 16  # pairs at most
-_LONGEST = 100  # words in a view
+LONGEST_VIEW = 100  # words
 
 
 class Taught(NamedTuple):
     views: list[Words]
     logits: np.ndarray  # a row for each view, which is empty until a teacher has read it
 
-
-def numbered(views: Sequence[Words]) -> tuple[list[str], np.ndarray]:
-    """The distinct words, and all the views in one row of places among them."""
-    places = {word: i for i, word in enumerate(dict.fromkeys(chain.from_iterable(views)))}
-    return list(places), np.fromiter(map(places.__getitem__, chain.from_iterable(views)), np.int32)
+    @classmethod
+    def join(cls, *parts: "Taught") -> "Taught":
+        views = [view for part in parts for view in part.views]
+        return cls(views, np.concatenate([part.logits for part in parts]))
 
 
 def lengths_of(views: Sequence[Words]) -> np.ndarray:
@@ -37,11 +37,12 @@ def lengths_of(views: Sequence[Words]) -> np.ndarray:
 
 
 def write_views(path: Path, views: Sequence[Words], logits: np.ndarray | None = None) -> None:
-    words, places = numbered(views)
+    words, places = number_words(chain.from_iterable(views))
     rows = np.zeros((len(views), 0)) if logits is None else logits
+    stored = [words, places.astype(np.int32), lengths_of(views), rows.astype(np.float16)]
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")
-    srsly.write_msgpack(partial, [words, places, lengths_of(views), rows.astype(np.float16)])
+    srsly.write_msgpack(partial, stored)
     partial.replace(path)
 
 
@@ -64,7 +65,7 @@ def views(recogniser: str, pool: Path, sentences: Path, pairs: Path) -> None:
             sentence = Sentence(no_doc, text, 0, len(text), mentions)
             blinded[tuple(word for gap in sentence.gaps for word in (DRUG0, *gap))[1:]] = None
             own = dict.fromkeys(map(folded_view, kept_pairs(sentence, FILTERS)))
-            new = [view for view in own if view not in distinct and len(view) <= _LONGEST]
+            new = [view for view in own if view not in distinct and len(view) <= LONGEST_VIEW]
             distinct |= dict.fromkeys(rng.sample(new, min(len(new), _A_SENTENCE)))
     write_views(sentences, list(blinded))
     write_views(pairs, list(distinct))

@@ -8,16 +8,16 @@ from ...candidates.filters import FILTERS, kept_pairs
 from ...candidates.pairs import Candidate
 from ...candidates.views import Words
 from ...labels.cues import KINETIC, TOGETHER, may_deny, may_imply
-from ...labels.readings import label_view, partners, with_subject
+from ...labels.readings import label_view, partners
 from ...labels.subject import subject_of
 from ...schema import CLASS_TYPES
+from ..distil.views import LONGEST_VIEW
 from .excerpts import Excerpt
-from .lessons import sentence_of
+from .lessons import as_read, sentence_of
 
 _PLAIN = re.compile(f"{TOGETHER}|{KINETIC}", re.IGNORECASE)
 _A_FORM = 6  # views of a sentence at most
 _MOST_DRUGS = 30
-_LONGEST = 100  # words in a view
 
 
 def natural_views(excerpts: Iterable[Excerpt], most: int) -> list[Words]:
@@ -28,7 +28,7 @@ def natural_views(excerpts: Iterable[Excerpt], most: int) -> list[Words]:
         weight = _weight(excerpt)
         for form in _forms(excerpt, rng):
             for view in map(label_view, rng.sample(form, min(len(form), _A_FORM))):
-                if len(view) <= _LONGEST:
+                if len(view) <= LONGEST_VIEW:
                     lots.setdefault(view, rng.expovariate(weight))
     return sorted(lots, key=lots.__getitem__)[:most]
 
@@ -53,6 +53,5 @@ def _forms(excerpt: Excerpt, rng: random.Random) -> Iterator[list[Candidate]]:
         names = [page.name(drug) for drug in sentence.mentions if drug.label not in CLASS_TYPES]
         subject = subject_of((rng.choice(names),) if names and pairs else ())
     if subject:
-        reading = with_subject(sentence, subject)
-        yield [Candidate(reading, *pair[1:]) for pair in pairs]
+        yield as_read(pairs, subject)
         yield partners(sentence, page, setting, subject)

@@ -15,7 +15,7 @@ from ...labels.readings import BREAK, CLASS, IMPLIED, LABEL, label_view
 from ...labels.subject import KIN, OWN
 from ...nets.wrapper import net_of
 from ...schema import DENIED
-from ..distil.teaching import ask, interest, learn, softened
+from ..distil.teaching import ask, interest, learn, softened, times_an_epoch
 from ..distil.variants import similar_words, variants
 from ..distil.views import Taught, read_views, write_views
 from .lessons import read_lessons
@@ -142,20 +142,19 @@ def student(
     lessons, natural, made = (
         read_views(taught / f"{name}.msgpack") for name in ("lessons", "natural", "made")
     )
-    logits = np.concatenate([lessons.logits, natural.logits, made.logits])
-    everything = Taught(lessons.views + natural.views + made.views, directed(logits))
-    # An epoch has a natural view once, and up to twice more if it has much to teach.
-    extra = np.digitize(interest(natural.logits[:, _VERDICT]), [0.05, 0.2])
-    repeats = np.ones(len(logits), int)
+    views, logits = Taught.join(lessons, natural, made)
+    repeats = np.ones(len(views), int)
     repeats[: len(lessons.views)] = _LESSON_REPEATS
-    repeats[len(lessons.views) :][: len(extra)] += extra
+    repeats[len(lessons.views) :][: len(natural.views)] = times_an_epoch(
+        natural.logits[:, _VERDICT]
+    )
 
     model = label_model(str(vectors))
     net = net_of(model)
     net.prepare(lessons.views + natural.views, COLUMNS[-1].stop)
     net.to(torch_device()).dropout = 0.1
-    rows = np.arange(len(repeats)).repeat(repeats)
-    learn(net, everything, rows, steps=steps, size=size, rate=rate, questions=COLUMNS)
+    everything = Taught(views, directed(logits))
+    learn(net, everything, repeats, steps=steps, size=size, rate=rate, questions=COLUMNS)
     _save(model, output)
 
 
